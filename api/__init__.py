@@ -1,0 +1,1 @@
+"""A rule language for hex-and-counter wargames."""

@@ -1,0 +1,1 @@
+"""Plays compiled rules. Knows no game, and needs only the standard library."""
