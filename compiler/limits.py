@@ -1,0 +1,6 @@
+"""How much a rule file may ask of the compiler."""
+
+MAX_BLOCK_DEPTH = 12
+MAX_EXPRESSION_DEPTH = 50
+MAX_DIGITS = 30
+MAX_DICE = 100
