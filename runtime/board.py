@@ -1,0 +1,159 @@
+"""A board: its hexes and hexsides, and any pieces that belong to it. Games share it and never change it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from . import limits
+from .errors import Diagnostic, ScenarioError, suggestion
+from .grid import Grid, grid_of
+from .muster import Muster
+from .plain import Writer
+from .reading import Problems, Reader, Unreadable, entries, quoted, read_chain, read_hex, word
+from .vocabulary import Vocabulary
+
+_SECTIONS = ("format", "size", "hexes", "hexsides", "pieces")
+_LABELS_A_LINE = 12
+
+
+class Board:
+    def __init__(self, vocabulary: Vocabulary, grid: Grid) -> None:
+        self.vocabulary, self.grid = vocabulary, grid
+        self.columns: dict[str, list[Any]] = {}
+        self.pieces: dict[Any, Any] = {}
+        self.things: dict[str, list[Any]] = {column: [] for column in vocabulary.thing_columns}
+        self.ids: dict[str, int] = {}
+        self.sides: tuple[str, ...] = ()
+
+    def to_data(self) -> dict[str, Any]:
+        """The board in the form of a board file."""
+        data = board_data(Writer(self.vocabulary, self.grid), self.columns)
+        return {**data, "pieces": dict(self.pieces)} if self.pieces else data
+
+
+def read_board(vocabulary: Vocabulary, data: Any, base: Board | None = None, reader: Reader | None = None) -> Board:
+    """Read `size`, `hexes`, `hexsides` and `pieces`, on top of `base` if there is one."""
+    problems = Problems()
+    with problems.at():
+        data = entries(data)
+        for section in data:
+            if section not in _SECTIONS:
+                problems.add(
+                    (section,), Unreadable(f"A board has no {quoted(section)}.", suggestion(str(section), _SECTIONS))
+                )
+    problems.report()
+    board = Board(vocabulary, _grid(vocabulary, data, base))
+    reader = reader or Reader(vocabulary, board.grid)
+    for kind, section, size, places in (("Hex", "hexes", 1, _hexes), ("Hexside", "hexsides", 3, _hexsides)):
+        for attribute in vocabulary.stored(kind):
+            kept = base.columns[attribute.column] if base else None
+            board.columns[attribute.column] = kept or [reader.default(attribute)] * (size * board.grid.size)
+        with problems.at(section):
+            _paint(board, reader, kind, section, entries(data.get(section)), places, base, problems)
+    with problems.at("pieces"):
+        board.pieces = {**(base.pieces if base else {}), **entries(data.get("pieces"))}
+    if base and not data.get("pieces"):
+        board.things, board.ids, board.sides = base.things, base.ids, base.sides
+    else:
+        muster = Muster(vocabulary, board.grid, problems, None)
+        muster.enlist(board.pieces)
+        board.things, board.ids, board.sides = muster.columns(), muster.ids, tuple(muster.sides.values())[1:]
+    problems.report()
+    return board
+
+
+def _grid(vocabulary: Vocabulary, data: Mapping[Any, Any], base: Board | None) -> Grid:
+    if "size" not in data:
+        if base:
+            return base.grid
+        raise ScenarioError(
+            Diagnostic("A board needs a `size`, or a `file` to start from.", hint="Write `size: 12x10`.")
+        )
+    size = data["size"] if isinstance(data["size"], str) else ""
+    found = re.fullmatch(r"\s*([1-9][0-9]{0,8})\s*[xX\u00d7]\s*([1-9][0-9]{0,8})\s*", size)
+    if not found:
+        message = f"Expected columns and rows, such as `12x10`, but found {quoted(data['size'])}."
+    elif int(found[1]) * int(found[2]) > limits.HEXES:
+        message = f"A board may have at most {limits.HEXES:,} hexes."
+    elif vocabulary.grid[1] == "letters" and int(found[1]) > 1000:
+        message = "A board labelled with letters may have at most 1,000 columns."
+    elif base and (base.grid.columns, base.grid.rows) != (int(found[1]), int(found[2])):
+        message = f"The board file is {base.grid.columns}x{base.grid.rows}, so its size cannot be {size}."
+    else:
+        return grid_of(*vocabulary.grid, int(found[1]), int(found[2]))
+    raise ScenarioError(Diagnostic(message, keys=("size",)))
+
+
+def _paint(
+    board: Board,
+    reader: Reader,
+    kind: str,
+    section: str,
+    painted: Mapping[Any, Any],
+    places: Callable[[str, Grid], list[int]],
+    base: Board | None,
+    problems: Problems,
+) -> None:
+    named = 0
+    for key, written in painted.items():
+        try:
+            settings = reader.settings(board.vocabulary.kinds[kind], written, (section, key), problems)
+            for part in (
+                re.sub(r"\s*(\.\.|-)\s*", r"\1", " ".join(word(key, "hexes").split())).replace(",", " ").split()
+            ):
+                found = places(part, board.grid)
+                named += len(found)
+                if named > limits.HEXES_NAMED:
+                    problems.add((section, key), Unreadable(f"A board may name {limits.HEXES_NAMED:,} hexes in all."))
+                    problems.report()
+                for attribute, value in settings:
+                    column = board.columns[attribute.column]
+                    if base and column is base.columns[attribute.column]:
+                        column = board.columns[attribute.column] = column.copy()
+                    for place in found:
+                        column[place] = {**column[place], **value} if attribute.key else value
+        except Unreadable as problem:
+            problems.add((section, key), problem)
+
+
+def _hexes(part: str, grid: Grid) -> list[int]:
+    """One hex, or the rectangle between two."""
+    first, dots, last = part.partition("..")
+    corners = [read_hex(first, grid), read_hex(last, grid)] if dots else [read_hex(first, grid)]
+    if not all(corners):
+        raise Unreadable("`offboard` is not on the board.")
+    if not dots:
+        return corners
+    (left, right), (top, bottom) = map(sorted, zip(*map(grid.position, corners), strict=True))
+    spots = (grid.at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1))
+    return [place for place in spots if place]
+
+
+def _hexsides(part: str, grid: Grid) -> list[int]:
+    return read_chain(part, grid)
+
+
+def board_data(writer: Writer, columns: Mapping[str, Any]) -> dict[str, Any]:
+    """Size, hexes and hexsides as plain data. Places that are alike share an entry, and defaults are left out."""
+    grid, data = writer.grid, {}
+    reader = Reader(writer.vocabulary, grid)
+    for kind, section, label in (("Hex", "hexes", grid.label), ("Hexside", "hexsides", grid.hexside_label)):
+        changed: dict[int, dict[str, Any]] = {}
+        for attribute in writer.vocabulary.stored(kind):
+            default = reader.default(attribute)
+            for place, value in enumerate(columns[attribute.column]):
+                if value != default:
+                    changed.setdefault(place, {})[attribute.name] = writer.attribute(attribute, value)
+        alike: dict[str, list[int]] = {}
+        for place in sorted(changed):
+            alike.setdefault(repr(changed[place]), []).append(place)
+        data[section] = {
+            " ".join(map(label, line)): dict(changed[line[0]]) for group in alike.values() for line in _lines(group)
+        }
+    return {"size": f"{grid.columns}x{grid.rows}", **data}
+
+
+def _lines(places: list[int]) -> Iterable[list[int]]:
+    return (places[start : start + _LABELS_A_LINE] for start in range(0, len(places), _LABELS_A_LINE))

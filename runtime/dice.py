@@ -1,0 +1,105 @@
+"""The table during one order: its dice, its choices and its log."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from .errors import Diagnostic, OrderError
+from .limits import Trouble
+from .rulings import Roll
+from .vocabulary import folded
+
+
+def draw(seed: int, secret: bool, position: int, faces: int) -> int:
+    """The die at a position in a seed's stream. Secret rolls have their own, so they never shift the open dice."""
+    digest = blake2b(b"%d %d %d" % (seed, secret, position), digest_size=8).digest()
+    return int.from_bytes(digest, "big") % faces + 1
+
+
+class Question(Exception):
+    """The order cannot go on without an answer."""
+
+    def __init__(self, side: str | None, text: str, choices: Sequence[str] = (), dice: int = 0, faces: int = 0) -> None:
+        super().__init__(text)
+        self.side, self.text, self.choices, self.dice, self.faces = side, text, list(choices), dice, faces
+
+
+class Script(NamedTuple):
+    """All that decides how an order turns out, so that it can be played again with one more answer."""
+
+    dice: tuple[int, ...] = ()
+    choices: tuple[str, ...] = ()
+    answers: tuple[str | tuple[int, ...], ...] = ()
+    side: str | None = None
+
+
+class Table:
+    def __init__(self, seed: int, drawn: tuple[int, int], script: Script, real_dice: bool = False) -> None:
+        self.seed, self.drawn, self.script, self.real_dice = seed, list(drawn), script, real_dice
+        self.dice_used = self.choices_used = self.answers_used = 0
+        self.rolls: list[Roll] = []
+        self.log: list[tuple[str, str | None]] = []
+
+    def roll(self, name: str, count: int, faces: int, secret: str | None) -> tuple[int, ...]:
+        dice = self.script.dice[self.dice_used : self.dice_used + count]
+        self.dice_used += len(dice)
+        if dice and max(dice) > faces:
+            raise OrderError(f"A die with {faces} faces cannot show {max(dice)}.")
+        if len(dice) < count:
+            dice += self.throw(name, count - len(dice), faces, secret)
+        self.rolls.append(Roll(name, dice, sum(dice), faces, secret))
+        return dice
+
+    def throw(self, name: str, count: int, faces: int, secret: str | None) -> tuple[int, ...]:
+        """Dice that the order did not give. Asking for a secret roll would betray it, so the seed supplies those."""
+        if self.real_dice and secret is None:
+            answer = self._answer()
+            if not isinstance(answer, tuple) or len(answer) != count or max(answer) > faces:
+                raise Question(self.script.side, f"Roll {count}d{faces} for {name}.", dice=count, faces=faces)
+            return answer
+        stream = secret is not None
+        first, self.drawn[stream] = self.drawn[stream], self.drawn[stream] + count
+        return tuple([draw(self.seed, stream, first + offset, faces) for offset in range(count)])
+
+    def choose(self, candidates: Sequence[Any], names: Sequence[str], side: str, question: str) -> Any:
+        offered = {folded(name): candidate for name, candidate in zip(names, candidates, strict=True)}
+        if not offered:
+            raise Trouble("There is nothing to choose from.")
+        if len(offered) == 1:
+            return candidates[0]
+        answer: Any
+        if self.choices_used < len(self.script.choices) and self.script.side in (None, side):
+            answer = self.script.choices[self.choices_used]
+            self.choices_used += 1
+            if folded(answer) not in offered:
+                raise OrderError(
+                    Diagnostic(f"`{answer}` is not on offer. {question}", hint=f"Choose {', '.join(names)}.")
+                )
+        elif not isinstance(answer := self._answer(), str) or folded(answer) not in offered:
+            raise Question(side, question, list(dict.fromkeys(names)))
+        return offered[folded(answer)]
+
+    def _answer(self) -> str | tuple[int, ...] | None:
+        self.answers_used += 1
+        return self.script.answers[self.answers_used - 1] if self.answers_used <= len(self.script.answers) else None
+
+    def say(self, text: str, audience: str | None) -> None:
+        self.log.append((text, audience))
+
+    def close(self) -> None:
+        """Complain of dice and choices that were given and not used."""
+        for name, left in (
+            ("rolls", self.script.dice[self.dice_used :]),
+            ("choose", self.script.choices[self.choices_used :]),
+        ):
+            if left:
+                raise OrderError(f"The order did not use all of `{name}=`: {', '.join(map(str, left))} is left over.")
+
+    def seen_by(self, side: str | None) -> tuple[list[Roll], list[str]]:
+        """The rolls and the log as one side may see them, or with None, whole."""
+        if side is None:
+            return self.rolls, [text for text, _ in self.log]
+        rolls = [roll for roll in self.rolls if roll.secret in (None, side)]
+        return rolls, [text for text, audience in self.log if audience in (None, side)]

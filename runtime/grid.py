@@ -1,0 +1,224 @@
+"""The geometry of a board: labels, neighbors, directions and lines.
+
+A hex is an integer, laid out so that a step in one direction always adds the same amount. The strips
+(columns on a flat grid, rows on a pointy one) are padded, so that no step wraps round an edge.
+A direction is an hour from 0 to 11, where 0 is twelve o'clock.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any
+
+from .numbers import SCALE
+
+OFFBOARD = 0
+BLANK_HEXSIDE = 0
+FAR = 1_000_000
+
+_EVEN_HOURS = {"N": 0, "NE": 2, "SE": 4, "S": 6, "SW": 8, "NW": 10}
+_ODD_HOURS = {"NE": 1, "E": 3, "SE": 5, "SW": 7, "W": 9, "NW": 11}
+# Axial steps by the hour on a flat grid: even hours cross a hexside, odd ones pass a corner.
+_STEPS = ((0, -1), (1, -2), (1, -1), (2, -1), (1, 0), (1, 1), (0, 1), (-1, 2), (-1, 1), (-2, 1), (-1, 0), (-1, -1))
+_LETTERS = re.compile(r"(([A-Z])\2*)([0-9]{1,6})")
+_DIGITS = re.compile(r"(?:[0-9][0-9]){2,6}")
+
+
+def compass(shape: str, facing: str) -> dict[str, int]:
+    """The six facings of a grid, by name."""
+    return _ODD_HOURS if (shape == "flat") == (facing == "corners") else _EVEN_HOURS
+
+
+def parse_label(label: str, labels: str) -> tuple[int, int] | None:
+    """The column and row that a label names, on whatever board."""
+    if labels == "digits":
+        half = len(label) // 2
+        return (int(label[:half]), int(label[half:])) if _DIGITS.fullmatch(label) else None
+    found = _LETTERS.fullmatch(label.upper())
+    return (26 * (len(found[1]) - 1) + ord(found[2]) - 64, int(found[3])) if found else None
+
+
+class _Memo(dict[int, tuple[int, ...]]):
+    def __init__(self, work_out: Callable[[int], tuple[int, ...]]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: int) -> tuple[int, ...]:
+        self[key] = value = self._work_out(key)
+        return value
+
+
+class Grid:
+    """The hexes of a board of one size. It never changes, so games share it."""
+
+    def __init__(self, shape: str, labels: str, facing: str, columns: int, rows: int) -> None:
+        self._recipe = (shape, labels, facing, columns, rows)
+        self.labels, self.columns, self.rows = labels, columns, rows
+        self._flat = shape == "flat"
+        self._strips, self._length = (columns, rows) if self._flat else (rows, columns)
+        self._has_row_zero = self._flat and labels == "letters"
+        self._stride = self._length + 4
+        self._width = max(2, len(str(max(columns, rows))))
+        self.size = (self._strips + 3) * self._stride
+        self._steps = _STEPS if self._flat else tuple(_STEPS[(9 - hour) % 12] for hour in range(12))
+        self.side_hours = tuple(range(0 if self._flat else 1, 12, 2))
+        self.deltas = {hour: self._steps[hour][0] * self._stride + self._steps[hour][1] for hour in self.side_hours}
+        # The hexside between a and b is 3 * a + crossing[b - a].
+        self.crossing: dict[int, int] = {}
+        for slot, delta in enumerate(delta for delta in self.deltas.values() if delta > 0):
+            self.crossing[delta], self.crossing[-delta] = slot, slot - 3 * delta
+        # The clock of a neighbor, by facing and then by the difference between the hexes.
+        self.clocks = tuple(
+            {delta: ((hour - ahead) % 12 or 12) * SCALE for hour, delta in self.deltas.items()} for ahead in range(12)
+        )
+        self.neighbors = _Memo(self._neighbors)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return grid_of, self._recipe
+
+    def _at(self, strip: int, axial: int) -> int:
+        first = 0 if self._has_row_zero and strip & 1 else 1
+        if 0 <= strip < self._strips and first <= axial + strip // 2 <= self._length:
+            return (strip + 2) * self._stride + axial
+        return OFFBOARD
+
+    def _axial(self, place: int) -> tuple[int, int]:
+        # Strip s starts at s * stride - s // 2, so a pair of strips spans 2 * stride - 1.
+        pair, rest = divmod(place - 2 * self._stride, 2 * self._stride - 1)
+        strip = 2 * pair + (rest >= self._stride)
+        return strip, place - (strip + 2) * self._stride
+
+    def _neighbors(self, place: int) -> tuple[int, ...]:
+        return tuple(other for hour in self.side_hours if (other := self.toward(place, hour)))
+
+    @cached_property
+    def hexes(self) -> tuple[int, ...]:
+        return tuple(
+            (strip + 2) * self._stride + along - strip // 2
+            for strip in range(self._strips)
+            for along in range(0 if self._has_row_zero and strip & 1 else 1, self._length + 1)
+        )
+
+    def at(self, column: int, row: int) -> int:
+        strip, along = (column - 1, row) if self._flat else (row - 1, column)
+        return self._at(strip, along - strip // 2)
+
+    def position(self, place: int) -> tuple[int, int]:
+        """Column and row, as in the label."""
+        if not place:
+            return 0, 0
+        strip, axial = self._axial(place)
+        return (strip + 1, axial + strip // 2) if self._flat else (axial + strip // 2, strip + 1)
+
+    def find(self, label: str) -> int:
+        position = parse_label(label, self.labels)
+        return self.at(*position) if position else OFFBOARD
+
+    def label(self, place: int) -> str:
+        if not place:
+            return "offboard"
+        column, row = self.position(place)
+        if self.labels == "digits":
+            return f"{column:0{self._width}}{row:0{self._width}}"
+        repeats, letter = divmod(column - 1, 26)
+        return f"{chr(65 + letter) * (repeats + 1)}{row}"
+
+    def edge(self, place: int) -> bool:
+        return bool(place) and len(self.neighbors[place]) < 6
+
+    def toward(self, place: int, hour: int) -> int:
+        if not place:
+            return OFFBOARD
+        (strip, axial), (across, along) = self._axial(place), self._steps[hour]
+        return self._at(strip + across, axial + along)
+
+    def shifted(self, place: int, origin: int, destination: int) -> int:
+        """Where `place` ends up when the board slides from `origin` to `destination`."""
+        (strip, axial), (across, along) = self._axial(place), self._offset(origin, destination)
+        return self._at(strip + across, axial + along)
+
+    def hexside(self, one: int, other: int) -> int:
+        slot = self.crossing.get(other - one)
+        return BLANK_HEXSIDE if slot is None else 3 * one + slot
+
+    def hexside_label(self, hexside: int) -> str:
+        if hexside == BLANK_HEXSIDE:
+            return "offboard"
+        place, slot = divmod(hexside, 3)
+        delta = next(delta for delta, offset in self.crossing.items() if delta > 0 and offset == slot)
+        return f"{self.label(place)}-{self.label(place + delta)}"
+
+    def _offset(self, one: int, other: int) -> tuple[int, int]:
+        (strip, axial), (far_strip, far_axial) = self._axial(one), self._axial(other)
+        return far_strip - strip, far_axial - axial
+
+    def distance(self, one: int, other: int) -> int:
+        if not (one and other):
+            return FAR
+        across, along = self._offset(one, other)
+        return max(abs(across), abs(along), abs(across + along))
+
+    def within(self, place: int, radius: int) -> tuple[int, ...]:
+        if not place:
+            return ()
+        strip, axial = self._axial(place)
+        return tuple(
+            found
+            for other in range(max(0, strip - radius), min(self._strips, strip + radius + 1))
+            for along in range(
+                max(axial - radius, axial - radius + strip - other, -(other // 2)),
+                min(axial + radius, axial + radius + strip - other, self._length - other // 2) + 1,
+            )
+            if (found := self._at(other, along))
+        )
+
+    def _bearing(self, one: int, other: int) -> tuple[float, bool]:
+        """The angle in hours, and whether it is whole. Integers decide that, so that no rounding can."""
+        across, along = self._offset(one, other)
+        down = 2 * along + across
+        hours = math.atan2(across * math.sqrt(3), -down) * 6 / math.pi
+        return hours if self._flat else 9 - hours, not across or abs(down) in (0, abs(across), 3 * abs(across))
+
+    def direction(self, one: int, other: int) -> int:
+        return round(self._bearing(one, other)[0]) % 12 if one and other and one != other else 0
+
+    def clock(self, place: int, ahead: int, other: int) -> int:
+        if not (place and other) or place == other:
+            return 12 * SCALE
+        hours, on_a_ray = self._bearing(place, other)
+        halves = 2 * round(hours) if on_a_ray else 2 * math.floor(hours) + 1
+        return ((halves - 2 * ahead) % 24 or 24) * (SCALE // 2)
+
+    def lines(self, one: int, other: int) -> tuple[tuple[int, ...], ...]:
+        if not (one and other) or one == other:
+            return ((),)
+        across, along = self._offset(one, other)
+        down = 2 * along + across
+        follows_hexsides = abs(down) in (0, 3 * abs(across))
+        return tuple(self._line(one, across, along, lean) for lean in ((-1, 1) if follows_hexsides else (0,)))
+
+    def _line(self, start: int, across: int, along: int, lean: int) -> tuple[int, ...]:
+        """Each hex whose inside the line crosses, and those that it only grazes on the side of `lean`."""
+        # Stretched to (3 * strip, 2 * axial + strip), every centre and corner has whole coordinates.
+        x, y = 3 * across, 2 * along + across
+        half_width = max(2 * abs(y), abs(x) + abs(y))
+        forward = sorted((3 * x * q + 3 * y * (2 * r + q), q, r) for q, r in _STEPS[::2])[3:]
+        strip, axial = self._axial(start)
+        here, between = (0, 0), []
+        while True:
+            for progress, q, r in forward:
+                q, r = here[0] + q, here[1] + r
+                aside = x * (2 * r + q) - y * 3 * q
+                if progress > 0 and (abs(aside) < half_width or (lean and aside == lean * half_width)):
+                    break
+            here = (q, r)
+            if here == (across, along):
+                return tuple(between)
+            between.append(self._at(strip + q, axial + r))
+
+
+@lru_cache(maxsize=32)
+def grid_of(shape: str, labels: str, facing: str, columns: int, rows: int) -> Grid:
+    return Grid(shape, labels, facing, columns, rows)

@@ -1,0 +1,58 @@
+"""Every order that the rules allow just now."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from .engine import Action, Engine, Parameter
+from .orders import Order, written
+from .state import State
+
+
+def choices_for(state: State, parameter: Parameter, earlier: tuple[Any, ...]) -> Sequence[Any]:
+    """What to try for a parameter, given those before it. `...` is a blank, for the player to fill."""
+    if parameter.named:
+        return (parameter.default,)
+    if parameter.candidates:
+        if ... in earlier:
+            return (...,)
+        found = dict.fromkeys(parameter.candidates(state, earlier))
+        return [(each,) for each in found] if parameter.type.name == "list" else list(found)
+    match parameter.type.name:
+        case "flag":
+            return True, False
+        case "Direction":
+            return tuple(state.vocabulary.compass.values())
+    return tuple(state.vocabulary.enums.get(parameter.type.name, (...,)))
+
+
+def argument_lists(state: State, action: Action, start: tuple[Any, ...]) -> list[tuple[Any, ...]]:
+    lists = [start]
+    for parameter in action.parameters[len(start) :]:
+        longer = []
+        for earlier in lists:
+            choices = choices_for(state, parameter, earlier)
+            state.charge(len(choices))
+            longer += [(*earlier, value) for value in choices]
+        lists = longer
+    return lists
+
+
+def actions_of(engine: Engine, state: State, piece: int | None) -> list[Action]:
+    """The actions that a piece's kind can take, or with None, those that no piece takes."""
+    if piece is None:
+        return [action for action in engine.actions.values() if not action.has_actor]
+    lineage = engine.vocabulary.kinds[state.kind[piece]].lineage
+    return [
+        action for action in engine.actions.values() if action.has_actor and action.parameters[0].type.name in lineage
+    ]
+
+
+def legal_orders(engine: Engine, state: State, piece: int | None) -> list[Order]:
+    found = []
+    for action in actions_of(engine, state, piece):
+        for arguments in engine.ask(state, argument_lists, action, () if piece is None else (piece,)):
+            if engine.ask(state, action.might if ... in arguments else action.check, arguments) is not None:
+                found.append(written(action, state, arguments))
+    return found

@@ -1,0 +1,24 @@
+"""The bounds that keep a stranger's files from taking all time or memory."""
+
+STEPS = 1_000_000
+DEPTH = 64
+NUMBER_BITS = 256
+DIGITS = 30
+ITEMS = 100_000
+PIECES = 10_000
+PARTS = 100_000
+SIDES = 100
+HEXES = 250_000
+HEXES_NAMED = 20 * HEXES
+REACH_NODES = 500_000
+ODDS_REPLAYS = 200_000
+ERRORS = 50
+
+
+class Trouble(Exception):
+    """Something went wrong inside a rule. It becomes a `Fault` at that rule's line."""
+
+
+class OutOfSteps(Trouble):
+    def __init__(self) -> None:
+        super().__init__(f"This takes more than {STEPS:,} steps, which is the limit for one order or question.")

@@ -1,0 +1,86 @@
+"""Exact numbers at the speed of integers.
+
+A `number` is held multiplied by SCALE, which every whole number up to 16 divides. The rare result that
+is still no integer is a Fraction in the same units, so sums and comparisons need no special case.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from . import limits
+from .limits import Trouble
+
+SCALE = 720720
+Exact = int | Fraction
+
+_CEILING = 1 << limits.NUMBER_BITS
+_WRITTEN = re.compile(r"([-+]?)(?:(?:([0-9]+) +)?([0-9]+) ?/ ?([0-9]+)|([0-9]*[.][0-9]+|[0-9]+))")
+
+# Conversions already made: building a Fraction costs more than a whole check.
+UNSCALED: dict[Exact | None, Exact | None] = {None: None}
+
+
+def _simplest(value: Fraction) -> Exact:
+    return value.numerator if value.denominator == 1 else value
+
+
+def scaled(value: Exact) -> Exact:
+    return _simplest(Fraction(value * SCALE))
+
+
+def exact(value: Exact) -> Exact:
+    """The number that a scaled value stands for."""
+    known = UNSCALED.get(value)
+    if known is None:
+        known = _simplest(Fraction(value, SCALE))
+        if len(UNSCALED) < 10_000:
+            UNSCALED[value] = known
+    return known
+
+
+def bounded(value: Exact) -> Exact:
+    if -_CEILING < value.numerator < _CEILING and value.denominator < _CEILING:
+        return value
+    raise Trouble(f"A number here grows past {limits.NUMBER_BITS} bits, which is the limit.")
+
+
+def _quotient(above: Exact, below: Exact) -> Exact:
+    whole, rest = divmod(above, below)
+    return bounded(Fraction(above, below) if rest else whole)
+
+
+def times(left: Exact, right: Exact) -> Exact:
+    return _quotient(left * right, SCALE)
+
+
+def divide(left: Exact, right: Exact) -> Exact:
+    """A scaled quotient of two values in the same units, be they whole or scaled."""
+    return _quotient(left * SCALE, right)
+
+
+def as_whole(value: Exact) -> int:
+    whole, rest = divmod(value, SCALE)
+    if rest:
+        raise Trouble(f"This must be a whole number, but comes to {exact(value)}.")
+    return int(whole)
+
+
+def parse_number(text: str) -> Exact:
+    """Read `3`, `-1.5`, `1,5`, `3/2`, `1 1/2` or `1½`. Raises ValueError with the cause."""
+    if sum(character.isdigit() for character in text) > limits.DIGITS:
+        raise ValueError(f"A number may have at most {limits.DIGITS} digits.")
+    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", text):
+        raise ValueError(
+            f"`{text}` could mean {text.replace(',', '')} or {text.replace(',', '.')}: write one of those."
+        )
+    spaced = re.sub(r"(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text.strip())
+    plain = re.sub("[¼-¾⅐-⅞]", lambda found: unicodedata.normalize("NFKC", found[0]), spaced)
+    found = _WRITTEN.fullmatch(plain.replace("\u2044", "/").replace("\u2212", "-").replace(",", "."))
+    if not found or (found[4] and not int(found[4])):
+        raise ValueError(f"`{text[:60]}` is not a number.")
+    sign, whole, above, below, decimal = found.groups()
+    size = Fraction(decimal) if decimal else int(whole or 0) + Fraction(int(above), int(below))
+    return _simplest(-size if sign == "-" else size)

@@ -1,0 +1,251 @@
+"""Orders: their notation, and how their words are tied to the pieces of a game."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from .errors import Diagnostic, OrderError, suggestion
+from .plain import spoken
+from .reading import Reader, Unfit, Unreadable, member, quoted, word
+from .state import State
+from .views import sees
+from .vocabulary import NEUTRAL, Type, folded, look_up
+
+if TYPE_CHECKING:
+    from .engine import Action, Engine, Parameter
+
+BLANK = "_"
+Check = Callable[[State, Any], Any]
+
+
+class Order:
+    """An order, parsed once. It never changes, prints as it is written, and suits any copy of its game."""
+
+    __slots__ = ("_binding", "action", "arguments", "choices", "named", "piece", "rolls")
+    piece: str | None
+    action: str
+    arguments: tuple[str, ...]
+    named: tuple[tuple[str, str], ...]
+    rolls: tuple[int, ...]
+    choices: tuple[str, ...]
+    # The roster for which the words were last looked up, the fast check, and its arguments.
+    _binding: tuple[object, Check, Any]
+
+    def __init__(
+        self,
+        piece: str | None,
+        action: str,
+        arguments: tuple[str, ...] = (),
+        named: tuple[tuple[str, str], ...] = (),
+        rolls: tuple[int, ...] = (),
+        choices: tuple[str, ...] = (),
+    ) -> None:
+        write = object.__setattr__
+        write(self, "piece", piece)
+        write(self, "action", action)
+        write(self, "arguments", arguments)
+        write(self, "named", named)
+        write(self, "rolls", rolls)
+        write(self, "choices", choices)
+        write(self, "_binding", (None, never, None))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("An order cannot be changed.")
+
+    def _fields(self) -> tuple[Any, ...]:
+        return self.piece, self.action, self.arguments, self.named, self.rolls, self.choices
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Order, self._fields()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Order) and self._fields() == other._fields()
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def __str__(self) -> str:
+        extras = [("rolls", ",".join(map(str, self.rolls))), ("choose", ",".join(self.choices))]
+        named = [f"{name}={value}" for name, value in (*self.named, *extras) if value]
+        return " ".join([*([self.piece] if self.piece else []), self.action, *self.arguments, *named])
+
+    def __repr__(self) -> str:
+        return f"<Order {self}>"
+
+    @property
+    def blanks(self) -> int:
+        """How many arguments are still to be filled."""
+        return self.arguments.count(BLANK)
+
+    def fill(self, *values: object) -> Order:
+        """The same order with its blanks filled, from the left."""
+        if len(values) != self.blanks:
+            raise OrderError(f"`{self}` has {self.blanks} blanks to fill, not {len(values)}.")
+        given = iter(values)
+        arguments = tuple(as_word(next(given)) if text == BLANK else text for text in self.arguments)
+        return Order(self.piece, self.action, arguments, self.named, self.rolls, self.choices)
+
+    def to_data(self) -> str:
+        return str(self)
+
+
+def never(state: State, arguments: Any) -> None:
+    """The check of an order that no rule needs to look at."""
+
+
+def as_word(value: object) -> str:
+    return spoken(list(value) if isinstance(value, tuple) else value).replace(", ", ",")
+
+
+def _complain(text: str, message: str, hint: str = "") -> NoReturn:
+    raise OrderError(Diagnostic(message, source=text, hint=hint))
+
+
+def parse_order(engine: Engine, text: str) -> Order:
+    if not isinstance(text, str):
+        raise OrderError(f"An order is text, such as `next`, but this is {quoted(text)}.")
+    words = text.split()
+    if "," in text or "=" in text:
+        words = re.sub(" ?([,=]) ?", r"\1", " ".join(words)).split()
+    plain = [part for part in words if "=" not in part]
+    if not plain:
+        _complain(text, "This order is empty.", "An order is `PIECE ACTION ARGUMENTS`, or `next`.")
+    piece, action, arguments = _subject(engine, text, plain)
+    named: dict[str, str] = {}
+    known = {"rolls": 0, "choose": 0, **{parameter.name: 0 for parameter in action.parameters if parameter.named}}
+    for written, _, value in (part.partition("=") for part in words if "=" in part):
+        name = look_up(written, known)
+        if name is None:
+            _complain(text, f"`{action.name}` takes no `{written}=`.", f"Write {action.usage}.")
+        if name in named or not value:
+            _complain(text, f"`{name}=` must be given once, with a value.")
+        named[name] = value
+    if len(arguments) != len(action.positional):
+        _complain(
+            text,
+            f"`{action.name}` takes {len(action.positional)} arguments, not {len(arguments)}.",
+            f"Write {action.usage}.",
+        )
+    rolls = named.pop("rolls").split(",") if "rolls" in named else []
+    if not all(re.fullmatch("[1-9][0-9]{0,5}", die) for die in rolls):
+        _complain(text, "`rolls=` takes single dice, such as `rolls=5,6`.")
+    choices = tuple(named.pop("choose").split(",")) if "choose" in named else ()
+    return Order(piece, action.name, tuple(arguments), tuple(named.items()), tuple(map(int, rolls)), choices)
+
+
+def _subject(engine: Engine, text: str, words: list[str]) -> tuple[str | None, Action, list[str]]:
+    second = look_up(words[1], engine.actions) if len(words) > 1 else None
+    if second and engine.actions[second].has_actor:
+        return words[0], engine.actions[second], words[2:]
+    first = look_up(words[0], engine.actions)
+    if first and not engine.actions[first].has_actor:
+        return None, engine.actions[first], words[1:]
+    if name := first or second:
+        _complain(text, f"That is not how `{name}` is ordered.", f"Write {engine.actions[name].usage}.")
+    if len(words) == 1:
+        _complain(text, f"{quoted(words[0])} is not a whole order.", "An order is `PIECE ACTION ARGUMENTS`, or `next`.")
+    _complain(text, f"These rules have no action {quoted(words[1])}.", suggestion(words[1], engine.actions))
+
+
+class Binder:
+    """Reads arguments against one position, as one side (or with None, the referee) sees it."""
+
+    def __init__(self, state: State, side: str | None = None) -> None:
+        self.state, self.side = state, side
+        self.actor: int | None = None
+        self.reader = Reader(state.vocabulary, state.grid, self.thing, self._side)
+
+    def _side(self, value: Any) -> str:
+        return member(value, dict.fromkeys((*self.state.sides, NEUTRAL)), "a side in this game")
+
+    def thing(self, value: Any, wanted: str) -> int:
+        state, name = self.state, word(value, f"a {wanted}")
+        is_part = state.vocabulary.kinds[wanted].is_part
+        prefix = f"{state.name[self.actor]}." if is_part and self.actor is not None and "." not in name else ""
+        number = state.ids.get(folded(prefix + name))
+        if number is None or not sees(state, self.side, number):
+            owner = self.actor if is_part else None
+            known = [
+                state.name[other]
+                for other in range(len(state.name))
+                if state.owner[other] == owner and not state.removed[other] and sees(state, self.side, other)
+            ]
+            missing = f"{prefix[:-1]} has no {wanted}" if prefix else "There is no piece called"
+            raise Unreadable(f"{missing} {quoted(name)}.", suggestion(name, known))
+        if state.removed[number]:
+            raise Unfit(f"{state.name[number]} is no longer in play.")
+        if wanted not in state.vocabulary.kinds[state.kind[number]].lineage:
+            raise Unfit(f"{state.name[number]} is a {state.kind[number]}, and this needs a {wanted}.")
+        if self.actor is None and not is_part:
+            self.actor = number
+        return number
+
+    def arguments(
+        self, parameters: Sequence[Parameter], given: Sequence[Any], named: dict[str, Any]
+    ) -> tuple[Any, ...]:
+        """Values for all parameters. Words that cannot be understood are reported before those that do not fit."""
+        values, unfit, positional = [], None, iter(given)
+        for parameter in parameters:
+            if parameter.named and parameter.name not in named:
+                values.append(parameter.default)
+                continue
+            written = named[parameter.name] if parameter.named else next(positional)
+            if written == BLANK:
+                raise Unreadable(f"The blank for `{parameter.name}` is not filled.")
+            try:
+                values.append(self._argument(parameter.type, written))
+            except Unfit as problem:
+                if not values:
+                    raise
+                unfit = unfit or problem
+        if unfit:
+            raise unfit
+        return tuple(values)
+
+    def _argument(self, wanted: Type, written: Any) -> Any:
+        value = self.reader.read(wanted, written)
+        if wanted.name == "list" and len(set(value)) < len(value):
+            raise Unreadable(f"{quoted(written)} names something twice.")
+        return value
+
+
+def bind(engine: Engine, state: State, order: Order, side: str | None = None) -> tuple[Action, tuple[Any, ...] | str]:
+    """The order's action and arguments; or in place of the arguments, the reason why no rule need be asked."""
+    action = engine.actions.get(order.action)
+    if action is None or len(order.arguments) != len(action.positional) or action.has_actor != bool(order.piece):
+        order = parse_order(engine, str(order))
+        action = engine.actions[order.action]
+    words = (order.piece, *order.arguments) if action.has_actor else order.arguments
+    try:
+        arguments = Binder(state, side).arguments(action.parameters, words, dict(order.named))
+    except Unfit as problem:
+        return action, problem.message
+    except Unreadable as problem:
+        _complain(str(order), problem.message, problem.hint)
+    for parameter, value in zip(action.parameters, arguments, strict=True):
+        if (
+            parameter.type.name == "Direction"
+            and not parameter.named
+            and value not in state.vocabulary.compass.values()
+        ):
+            return action, f"`{parameter.name}` must be one of {', '.join(state.vocabulary.compass)}."
+    if side is not None and action.has_actor and state.side[arguments[0]] != side:
+        return action, f"{state.name[arguments[0]]} does not take orders from {side}."
+    if side is not None and not action.has_actor and state.vocabulary.each_side and state.playing[0] != side:
+        return action, f"It is not the turn of {side}."
+    return action, arguments
+
+
+def written(action: Action, state: State, arguments: Sequence[Any]) -> Order:
+    """The order that gives these arguments, spelled as the rules and the scenario spell things."""
+    writer = state.writer()
+    words, named = [], []
+    for parameter, value in zip(action.parameters, arguments, strict=True):
+        if not parameter.named:
+            words.append(BLANK if value is ... else as_word(writer.write(parameter.type, value)))
+        elif value != parameter.default:
+            named.append((parameter.name, as_word(writer.write(parameter.type, value))))
+    piece = words.pop(0) if action.has_actor else None
+    return Order(piece, action.name, tuple(words), tuple(named))

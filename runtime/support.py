@@ -1,0 +1,203 @@
+"""All that generated code calls, apart from the state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import wraps
+from typing import Any
+
+from . import limits
+from .dice import Question, Script, Table
+from .limits import Trouble
+from .muster import Muster
+from .numbers import as_whole, bounded, divide, exact, times
+from .plain import spoken
+from .reading import Problems, Unreadable
+from .rulings import Ledger, Refusal
+from .scenario import settle_defaults
+from .state import State
+from .vocabulary import NEUTRAL, Type, folded
+
+__all__ = [
+    "Bands",
+    "Fraction",
+    "Ledger",
+    "Refusing",
+    "Type",
+    "as_whole",
+    "audience",
+    "between",
+    "bounded",
+    "counted",
+    "create",
+    "divide",
+    "exact",
+    "item",
+    "joined",
+    "nested",
+    "present",
+    "refusals",
+    "rehearse",
+    "reset",
+    "short",
+    "spoken",
+    "times",
+    "without",
+]
+
+Explainer = Callable[[State, Ledger, tuple[Any, ...]], Any]
+_MISSING = object()
+
+
+class Refusing(Exception):
+    """An action was refused, be it the order itself or one that it asked for."""
+
+    def __init__(self, found: list[Refusal]) -> None:
+        self.refusals = found
+
+
+class Bands(dict[Any, Any]):
+    """The rows or columns of a table whose key is a number. Single numbers are keys, and ranges are searched."""
+
+    def __init__(self, table: str, scaled: bool, bands: Iterable[tuple[Any, Any, Any]], rest: Any = _MISSING) -> None:
+        bands = list(bands)
+        super().__init__({low: cell for low, high, cell in bands if low is not None and low == high})
+        self._ranges = [band for band in bands if band[0] is None or band[0] != band[1]]
+        self._table, self._scaled, self._rest = table, scaled, rest
+
+    def __missing__(self, key: Any) -> Any:
+        for low, high, cell in self._ranges:
+            if (low is None or low <= key) and (high is None or key <= high):
+                return cell
+        if self._rest is _MISSING:
+            raise Trouble(f"The table {self._table} has no entry for {exact(key) if self._scaled else key}.")
+        return self._rest
+
+
+def refusals(s: State, explain: Explainer, arguments: tuple[Any, ...]) -> list[Refusal]:
+    ledger = Ledger()
+    explain(s, ledger, arguments)
+    return ledger.refusals
+
+
+class _Rehearsal(Table):
+    def throw(self, name: str, count: int, faces: int, secret: str | None) -> tuple[int, ...]:
+        raise Question(None, name)
+
+
+def rehearse(s: State, play: Callable[[State, tuple[Any, ...]], Any], arguments: tuple[Any, ...]) -> list[Refusal]:
+    """Play an action on a copy, up to its first roll or choice, to learn whether something on the way refuses it."""
+    stage = s.copy()
+    stage.table = _Rehearsal(0, (0, 0), Script())
+    try:
+        play(stage, arguments)
+    except Refusing as refused:
+        return refused.refusals
+    except Question:
+        pass
+    finally:
+        s.steps = stage.steps
+    return []
+
+
+def nested(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Guards a function that can come to call itself."""
+
+    @wraps(function)
+    def guarded(s: State, *arguments: Any) -> Any:
+        if s.depth >= limits.DEPTH:
+            raise Trouble(f"Rules call on each other more than {limits.DEPTH} deep here, which is the limit.")
+        s.depth += 1
+        try:
+            return function(s, *arguments)
+        finally:
+            s.depth -= 1
+
+    return guarded
+
+
+def present(value: Any) -> Any:
+    if value is None:
+        raise Trouble("This was tested for `none`, but has become none since.")
+    return value
+
+
+def counted(s: State, values: Sequence[Any]) -> Sequence[Any]:
+    """A list that is about to be gone through in one go."""
+    s.charge(len(values) // 8)
+    return values
+
+
+def _fits(length: int) -> None:
+    if length > limits.ITEMS:
+        raise Trouble(f"A list or text here grows past {limits.ITEMS:,} items, which is the limit.")
+
+
+def short(s: State, values: Any) -> Any:
+    _fits(len(values))
+    return counted(s, values)
+
+
+def between(s: State, low: int, high: int) -> tuple[int, ...]:
+    _fits(high - low + 1)
+    s.charge(max(0, high - low) // 8)
+    return tuple(range(low, high + 1))
+
+
+def joined(s: State, left: tuple[Any, ...], right: tuple[Any, ...]) -> Any:
+    return short(s, left + right)
+
+
+def without(s: State, left: tuple[Any, ...], right: tuple[Any, ...]) -> tuple[Any, ...]:
+    unwanted = set(counted(s, right))
+    return tuple([value for value in counted(s, left) if value not in unwanted])
+
+
+def item(values: Sequence[Any], position: int) -> Any:
+    return values[position - 1] if 1 <= position <= len(values) else None
+
+
+def audience(s: State, *named: Any) -> str | None:
+    """The one side that may read a line naming these pieces, or None for all."""
+    for value in named:
+        if isinstance(value, tuple):
+            if side := audience(s, *value):
+                return side
+        elif value is not None and value >= 0:
+            piece = value if s.owner[value] is None else s.owner[value]
+            if s.hidden[piece]:
+                return s.side[piece]
+    return None
+
+
+def reset(s: State, column: str, owners: Iterable[Any], default: Callable[[State, Any], Any]) -> None:
+    for owner in owners:
+        if getattr(s, column)[owner] != (value := default(s, owner)):
+            s.put(column, owner, value)
+
+
+def create(s: State, kind: str, counter: str | None, origin: int, given: dict[str, Any], defaults: Any) -> int:
+    """A new piece beside `origin`, named after it."""
+    if len(s.name) >= limits.PIECES and s.owner.count(None) >= limits.PIECES:
+        raise Trouble(f"A game may hold at most {limits.PIECES:,} pieces.")
+    number = 1
+    while folded(f"{s.name[origin]}_{number}") in s.ids:
+        number += 1
+    s.charge(number + len(s.vocabulary.thing_columns))
+    muster = Muster(s.vocabulary, s.grid, Problems(), (NEUTRAL, *s.sides))
+    muster.follow(s.kind, {})
+    try:
+        piece = muster.add(f"{s.name[origin]}_{number}", s.vocabulary.kinds[kind], counter)
+    except Unreadable as problem:
+        raise Trouble(problem.message) from None
+    muster.fill(piece, {}, (), supplied=given)
+    if muster.problems.found:
+        raise Trouble(muster.problems.found[0].message)
+    muster.rows[0].update({"side": s.side[origin], "hex": s.hex[origin], "facing": s.facing[origin], **given})
+    carrier, muster.rows[0]["carrier"] = muster.rows[0]["carrier"], None
+    s.append(muster.columns())
+    if carrier is not None:
+        s.carry(piece, carrier)
+    settle_defaults(s, defaults, piece)
+    return piece

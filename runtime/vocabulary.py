@@ -1,0 +1,148 @@
+"""The types, kinds and counters of one ruleset, built from its plain-data description."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .grid import compass
+
+NEUTRAL = "neutral"
+ONE_OF_A_KIND = ("Game", "Side", "Hex", "Hexside")
+
+
+class Type(NamedTuple):
+    """A named type, or `optional` or `list` around an item."""
+
+    name: str
+    item: Type | None = None
+
+    def __str__(self) -> str:
+        if self.item is None:
+            return self.name
+        return f"optional {self.item}" if self.name == "optional" else f"list of {self.item}"
+
+    @property
+    def core(self) -> str:
+        """The name inside every `optional` and `list of`."""
+        return self.item.core if self.item else self.name
+
+    @staticmethod
+    def parse(text: str) -> Type:
+        for prefix, name in (("optional ", "optional"), ("list of ", "list")):
+            if text.startswith(prefix):
+                return Type(name, Type.parse(text.removeprefix(prefix)))
+        return Type(text)
+
+
+class Attribute(NamedTuple):
+    """An attribute as one kind has it. `default` is plain data, and counts only if it is not `computed`."""
+
+    name: str
+    type: Type
+    column: str
+    key: str | None
+    stored: bool
+    required: bool
+    computed: bool
+    default: Any
+
+
+class Kind(NamedTuple):
+    name: str
+    lineage: tuple[str, ...]
+    attributes: dict[str, Attribute]
+
+    @property
+    def is_piece(self) -> bool:
+        return "Piece" in self.lineage
+
+    @property
+    def is_part(self) -> bool:
+        return not self.is_piece and self.name not in ONE_OF_A_KIND
+
+
+def folded(name: str) -> str:
+    """A name as it is compared where letter case does not matter."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFKC", name).casefold()
+
+
+def look_up(word: str, names: Mapping[str, Any]) -> str | None:
+    """The name as it was declared, whatever the letter case of `word`."""
+    if word in names:
+        return word
+    wanted = folded(word)
+    matches = [name for name in names if folded(name) == wanted]
+    return matches[0] if len(matches) == 1 else None
+
+
+class Vocabulary:
+    def __init__(self, description: Mapping[str, Any]) -> None:
+        grid = description["grid"]
+        self.grid: tuple[str, str, str] = (grid["shape"], grid["labels"], grid["facing"])
+        self.compass = compass(grid["shape"], grid["facing"])
+        self.hours: tuple[str | int, ...] = tuple(
+            next((name for name, at in self.compass.items() if at == hour), hour or 12) for hour in range(12)
+        )
+        self.phases: tuple[str, ...] = tuple(description["phases"])
+        self.each_side: bool = description["each_side"]
+        self.enums: dict[str, dict[str, str | None]] = description["enums"]
+        self.counters: dict[str, dict[str, Any]] = description["counters"]
+        self.kinds = {name: _kind(name, description["kinds"]) for name in description["kinds"]}
+        self.things = {name: kind for name, kind in self.kinds.items() if name not in ONE_OF_A_KIND}
+        # Pieces and parts are numbered together, so each of their columns has an entry for every one.
+        self.thing_attributes = {
+            attribute.column: attribute
+            for kind in self.things.values()
+            for attribute in kind.attributes.values()
+            if attribute.stored
+        }
+        self.thing_columns = ("name", "kind", "counter", "cargo", "removed", "owner", *self.thing_attributes)
+        self.templates: dict[tuple[str, str | None], Any] = {}
+
+    def keys_of(self, key: str) -> list[str]:
+        """What an attribute keyed by this enum or kind has a value for."""
+        if key in self.enums:
+            return list(self.enums[key])
+        return [name for name, counter in self.counters.items() if key in self.kinds[counter["kind"]].lineage]
+
+    def stored(self, kind: str) -> list[Attribute]:
+        return [attribute for attribute in self.kinds[kind].attributes.values() if attribute.stored]
+
+    def refers_to_things(self, attribute: Attribute) -> bool:
+        return attribute.type.core in self.things or attribute.type.core == "Place"
+
+    def references(self) -> list[Attribute]:
+        """Every stored attribute that can hold a piece or a part."""
+        stored = {attribute.column: attribute for kind in self.kinds for attribute in self.stored(kind)}
+        return [attribute for attribute in stored.values() if self.refers_to_things(attribute)]
+
+    def loose_references(self, kind: str) -> list[tuple[str, bool]]:
+        """The columns that let go of a removed thing of this kind, and whether each holds lists."""
+        holders = (*self.kinds[kind].lineage, "Place")
+        return [
+            (attribute.column, attribute.type.name == "list")
+            for attribute in self.references()
+            if attribute.type.item and attribute.type.item.name in holders and attribute.column != "carrier"
+        ]
+
+
+def _kind(name: str, kinds: Mapping[str, Any]) -> Kind:
+    lineage = [name]
+    while parent := kinds[lineage[-1]]["parent"]:
+        lineage.append(parent)
+    attributes = {
+        called: Attribute(
+            called,
+            Type.parse(entry["type"]),
+            entry["column"],
+            entry["key"],
+            entry["stored"],
+            entry["required"],
+            entry["computed"],
+            entry.get("default"),
+        )
+        for called, entry in kinds[name]["attributes"].items()
+    }
+    return Kind(name, tuple(lineage), attributes)
