@@ -1,113 +1,19 @@
-"""Makes the nodes of the syntax tree as the grammar recognises them: one function for each rule or alias.
-
-Each takes the `Phrase` that was recognised, then its parts less keywords and signs. A part left out is None.
-"""
+"""The nodes of declarations, clauses and statements, made as the grammar recognises them."""
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Callable, Iterator
-from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, cast
 
 from hexrules.compiler import syntax as s
 from hexrules.compiler.limits import MAX_EXPRESSION_DEPTH
 from hexrules.compiler.literals import Quotation
-from hexrules.compiler.syntax import Block, Expression, Name, Span
-from hexrules.compiler.tokens import CONSTANTS, LAYOUT, Mistake, Token, cover
+from hexrules.compiler.phrases import Phrase, builds, declared
+from hexrules.compiler.syntax import Block, Expression, Name
+from hexrules.compiler.tokens import Mistake, cover
 
-T = TypeVar("T")
 Names = tuple[Name, ...]
 Parameters = tuple[s.Parameter, ...]
 Loops = tuple[s.Loop, ...]
-Arguments = tuple[Expression | tuple[Name, Expression], ...]
-
-CALLBACKS = SimpleNamespace()
-
-
-class Phrase(NamedTuple):
-    """Where a phrase stands, and its own keywords and signs. `words` is Any to fit the nodes' literal types."""
-
-    span: Span
-    words: list[Any]
-
-
-class _Part(NamedTuple):
-    """Keeps the span of what is no node, such as a tuple of names."""
-
-    span: Span | None
-    value: Any
-
-
-def builds(build: Callable[..., T]) -> Callable[..., T]:
-    def callback(children: list[Any]) -> s.Node | _Part:
-        first = last = None
-        words: list[str] = []
-        parts: list[Any] = []
-        for child in children:
-            if child is None:
-                parts.append(None)
-                continue
-            if type(child) is not Token:
-                parts.append(child.value if type(child) is _Part else child)
-            elif child.value is not None:
-                parts.append(child.value)
-            elif child.type in LAYOUT:
-                continue
-            else:
-                words.append(child.text)
-            last = child.span or last
-            first = first or last
-        span = cover(first, last) if first and last else None
-        built = build(Phrase(cast(Span, span), words), *parts)
-        return built if isinstance(built, s.Node) and built.span is span else _Part(span, built)
-
-    setattr(CALLBACKS, build.__name__.rstrip("_"), callback)
-    return build
-
-
-def result(parsed: Any) -> Any:
-    """The node in what the grammar returns."""
-    return parsed.value if isinstance(parsed, Token | _Part) else parsed
-
-
-def descendants(root: s.Node) -> Iterator[tuple[s.Node, int]]:
-    """Each node under a root, with how many expressions deep it lies. A deep tree must not exhaust the stack."""
-    waiting: list[tuple[object, int]] = [(root, 0)]
-    while waiting:
-        item, depth = waiting.pop()
-        if isinstance(item, s.Node):
-            depth += isinstance(item, Expression)
-            yield item, depth
-            waiting += [(part, depth) for name, part in vars(item).items() if name != "span"]
-        elif isinstance(item, tuple):
-            waiting += [(part, depth) for part in item]
-
-
-def check_depth(root: s.Node) -> None:
-    outermost = root
-    for node, depth in descendants(root):
-        if depth == 1:
-            outermost = node
-        elif depth > MAX_EXPRESSION_DEPTH:
-            raise Mistake(
-                outermost.span,
-                f"This expression is more than {MAX_EXPRESSION_DEPTH} steps deep.",
-                "Name its parts with `let`.",
-            )
-
-
-def _new(name: Name) -> Name:
-    """A name that an expression will have to tell from the language's own words."""
-    if name.text in CONSTANTS or name.text == "not":
-        raise Mistake(
-            name.span,
-            f"`{name.text}` has a meaning of its own, so it cannot be a name.",
-            "Pick another word. For something that may be missing, use an `optional` type."
-            if name.text == "none"
-            else "Pick another word.",
-        )
-    return name
 
 
 def _plain(quotation: Quotation | None) -> str:
@@ -116,16 +22,6 @@ def _plain(quotation: Quotation | None) -> str:
 
 def _help(body: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
     return (body[0].plain(), body[1:]) if body and isinstance(body[0], Quotation) else ("", body)
-
-
-@builds
-def only(at: Phrase, part: T) -> T:
-    return part
-
-
-@builds
-def several(at: Phrase, *parts: T) -> tuple[T, ...]:
-    return parts
 
 
 # Declarations
@@ -148,12 +44,12 @@ def grid(at: Phrase, shape: Name, labels: Name, facing: Name) -> s.Grid:
 
 @builds
 def phases(at: Phrase, names: Names) -> s.Phases:
-    return s.Phases(at.span, tuple(map(_new, names)), "each" in at.words)
+    return s.Phases(at.span, tuple(map(declared, names)), "each" in at.words)
 
 
 @builds
 def option(at: Phrase, name: Name, type: s.TypeName, default: Expression, help: Quotation | None) -> s.Option:
-    return s.Option(at.span, _new(name), type, default, _plain(help))
+    return s.Option(at.span, declared(name), type, default, _plain(help))
 
 
 @builds
@@ -195,17 +91,17 @@ def wrapped_type(at: Phrase, item: s.TypeName) -> s.TypeName:
 
 @builds
 def enum(at: Phrase, name: Name, *members: s.Member) -> s.Enum:
-    return s.Enum(at.span, _new(name), members, "extend" in at.words)
+    return s.Enum(at.span, declared(name), members, "extend" in at.words)
 
 
 @builds
 def member(at: Phrase, name: Name, like: Name | None) -> s.Member:
-    return s.Member(at.span, _new(name), like)
+    return s.Member(at.span, declared(name), like)
 
 
 @builds
 def kind(at: Phrase, name: Name, parent: Name | None, attributes: tuple[s.Attribute, ...]) -> s.Kind:
-    return s.Kind(at.span, _new(name), parent, attributes, False)
+    return s.Kind(at.span, declared(name), parent, attributes, False)
 
 
 @builds
@@ -223,8 +119,8 @@ def attribute(
     resets: Any,
     help: Quotation | None,
 ) -> s.Attribute:
-    key_name = _new(key[0]) if key and len(key) == 2 else None
-    return s.Attribute(at.span, _new(name), key_name, key[-1] if key else None, type, value, resets, _plain(help))
+    key_name = declared(key[0]) if key and len(key) == 2 else None
+    return s.Attribute(at.span, declared(name), key_name, key[-1] if key else None, type, value, resets, _plain(help))
 
 
 @builds
@@ -244,7 +140,7 @@ def counters(at: Phrase, kind: Name, chart: s.Chart) -> s.Counters:
 
 @builds
 def table(at: Phrase, name: Name, keys: tuple[s.TypeName, ...], type: s.TypeName, chart: s.Chart) -> s.Table:
-    return s.Table(at.span, _new(name), keys, type, chart)
+    return s.Table(at.span, declared(name), keys, type, chart)
 
 
 @builds
@@ -299,14 +195,14 @@ def extend_action(at: Phrase, name: Name, parameters: Parameters | None, groups:
 def parameter(
     at: Phrase, name: Name, type: s.TypeName, candidates: Expression | None, default: Expression | None
 ) -> s.Parameter:
-    return s.Parameter(at.span, _new(name), type, candidates, default)
+    return s.Parameter(at.span, declared(name), type, candidates, default)
 
 
 @builds
 def value(
     at: Phrase, name: Name, parameters: Parameters | None, type: s.TypeName, base: Expression, body: Any
 ) -> s.Value:
-    return s.Value(at.span, _new(name), parameters or (), type, base, *_help(body))
+    return s.Value(at.span, declared(name), parameters or (), type, base, *_help(body))
 
 
 @builds
@@ -364,7 +260,7 @@ def for_statement(at: Phrase, loop: s.Loop, body: Block) -> s.For:
 
 @builds
 def let(at: Phrase, name: Name, type: s.TypeName | None, value: Expression) -> s.Let:
-    return s.Let(at.span, _new(name), type, value)
+    return s.Let(at.span, declared(name), type, value)
 
 
 @builds
@@ -376,7 +272,7 @@ def assign(at: Phrase, target: Expression, value: Expression) -> s.Assign:
 
 @builds
 def roll(at: Phrase, name: Name, dice: tuple[int, int], modifier: Expression | None, side: Expression | None) -> s.Roll:
-    return s.Roll(at.span, _new(name), *dice, modifier, side)
+    return s.Roll(at.span, declared(name), *dice, modifier, side)
 
 
 @builds
@@ -396,7 +292,7 @@ def say(at: Phrase, words: Quotation, side: Expression | None) -> s.Say:
 
 @builds
 def create(at: Phrase, name: Name, counter: Name, origin: Expression, settings: Any) -> s.Create:
-    return s.Create(at.span, _new(name), counter, origin, settings or ())
+    return s.Create(at.span, declared(name), counter, origin, settings or ())
 
 
 @builds
@@ -406,7 +302,7 @@ def remove(at: Phrase, piece: Expression) -> s.Remove:
 
 @builds
 def choose(at: Phrase, name: Name, source: Expression, side: Expression | None, question: Quotation | None) -> s.Choose:
-    return s.Choose(at.span, _new(name), source, side, question.sentence() if question else None)
+    return s.Choose(at.span, declared(name), source, side, question.sentence() if question else None)
 
 
 # Examples
@@ -440,121 +336,3 @@ def expect(at: Phrase, condition: Expression) -> s.Expect:
 @builds
 def expect_refusal(at: Phrase, rules: Names | None) -> s.ExpectRefusal:
     return s.ExpectRefusal(at.span, at.words[1], rules or ())
-
-
-# Expressions
-
-
-@builds
-def conditional(at: Phrase, then: Expression, test: Expression, otherwise: Expression) -> s.Conditional:
-    return s.Conditional(at.span, test, then, otherwise)
-
-
-@builds
-def logic(at: Phrase, *operands: Expression) -> s.Logic:
-    return s.Logic(at.span, at.words[0], operands)
-
-
-@builds
-def comparator(at: Phrase) -> Phrase:
-    return Phrase(at.span, [" ".join(at.words)])
-
-
-@builds
-def comparison(at: Phrase, *parts: Any) -> s.Comparison | s.Logic:
-    """A chain, `1 <= n <= 3`, becomes `1 <= n and n <= 3`."""
-    operands, signs = parts[::2], parts[1::2]
-    if len(signs) == 1:
-        return s.Comparison(at.span, signs[0].words[0], *operands)
-    if not any({sign.words[0] for sign in signs} <= way for way in ({"<", "<="}, {">", ">="}, {"=="})):
-        raise Mistake(
-            signs[1].span,
-            "These comparisons can be read in more than one way.",
-            "Join them with `and`, or use brackets. Only a chain that runs one way, like `1 <= n <= 3`, needs neither.",
-        )
-    # The middle stands twice, so chains within chains would double the tree at each step.
-    for node, _ in (found for middle in operands[1:-1] for found in descendants(middle)):
-        match node:
-            case s.Logic(operands=(s.Comparison(right=shared), s.Comparison(left=again), *_)) if shared is again:
-                raise Mistake(node.span, "One chain of comparisons stands inside another.", "Name it with `let`.")
-    links = zip(operands, signs, operands[1:], strict=False)
-    return s.Logic(at.span, "and", tuple(s.Comparison(cover(a.span, b.span), on.words[0], a, b) for a, on, b in links))
-
-
-@builds
-def binary(at: Phrase, left: Expression, right: Expression) -> s.Binary:
-    return s.Binary(at.span, at.words[0], left, right)
-
-
-@builds
-def unary(at: Phrase, operand: Expression) -> s.Unary:
-    return s.Unary(at.span, at.words[0], operand)
-
-
-@builds
-def bracketed(at: Phrase, inner: Expression) -> Expression:
-    return dataclasses.replace(inner, span=at.span)
-
-
-@builds
-def allowed(at: Phrase, call: s.Call, despite: Names | None) -> s.Allowed:
-    return s.Allowed(at.span, call, despite or ())
-
-
-@builds
-def cost_of(at: Phrase, call: s.Call) -> s.CostOf:
-    return s.CostOf(at.span, call)
-
-
-@builds
-def text(at: Phrase, quotation: Quotation) -> s.Text:
-    return quotation.sentence()
-
-
-@builds
-def constant(at: Phrase) -> s.Constant:
-    return s.Constant(at.span, CONSTANTS[at.words[0]])
-
-
-@builds
-def list_of(at: Phrase, *items: Expression) -> s.ListOf:
-    return s.ListOf(at.span, items)
-
-
-@builds
-def call(at: Phrase, name: Name, arguments: Arguments | None, owner: Expression | None = None) -> s.Call:
-    plain: list[Expression] = []
-    named: list[tuple[Name, Expression]] = []
-    for argument in arguments or ():
-        if isinstance(argument, tuple):
-            named.append(argument)
-        elif named:
-            raise Mistake(argument.span, "This comes after a named argument.", "Put every `name=value` last.")
-        else:
-            plain.append(argument)
-    return s.Call(at.span, name, tuple(plain), tuple(named), owner)
-
-
-@builds
-def method_call(at: Phrase, owner: Expression, name: Name, arguments: Arguments) -> s.Call:
-    return call(at, name, arguments, owner)
-
-
-@builds
-def dot(at: Phrase, owner: Expression, name: Name) -> s.Dot:
-    return s.Dot(at.span, owner, name)
-
-
-@builds
-def index(at: Phrase, owner: Expression, keys: tuple[Expression, ...]) -> s.Index:
-    return s.Index(at.span, owner, keys)
-
-
-@builds
-def comprehension(at: Phrase, item: Expression, loops: Loops) -> s.Comprehension:
-    return s.Comprehension(at.span, item, loops)
-
-
-@builds
-def loop(at: Phrase, name: Name, kind: Name | None, source: Expression, condition: Expression | None) -> s.Loop:
-    return s.Loop(at.span, _new(name), kind, source, condition)

@@ -19,7 +19,7 @@ BODY = re.compile(
 )
 _UNFINISHED = re.compile(r"(?:[-+*/,:=<>(\[]|\b(?:and|or))$")
 _BEFORE_COMMENT = re.compile(r'(?:[^#"“„]+|"[^"]*"|[“„][^“„”]*[”“]|["“„])*')
-_DIVIDER = re.compile(r"\|[-:|+]*-[-:|+]*|(?:\|\s*(?::?--+:?|:-:?|-:)\s*)+\|?")
+_DASHES = re.compile(r":?--+:?|:-:?|-:")
 
 
 def split_lines(text: str) -> list[str]:
@@ -76,8 +76,9 @@ def row_end(text: str) -> int:
 
 
 def is_divider(row: str) -> bool:
-    """Whether a row is Markdown's line under a header."""
-    return not row.strip("-:|+ \t") and _DIVIDER.fullmatch(re.sub("-{3,}", "--", row[:400]).rstrip()) is not None
+    """Whether a row is Markdown's line under a header. `| - | - |`, with its spaces, is a row of nones."""
+    parts = row[1:].removesuffix("|").split("|")
+    return all(_DASHES.fullmatch(part.strip()) or ("-" in part and not part.strip("-:+")) for part in parts)
 
 
 def cells(line: Line, start: int, end: int) -> tuple[Cell, ...]:

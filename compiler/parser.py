@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lark import Lark, UnexpectedToken
 
-from hexrules.compiler import builder, layout, syntax
+from hexrules.compiler import builder, expression_builder, layout, phrases, syntax
 from hexrules.compiler.limits import MAX_EXPRESSION_DEPTH
 from hexrules.compiler.scanner import Scanner
 from hexrules.compiler.syntax_hints import explain
@@ -117,14 +117,23 @@ def _run(start: str, lines: Sequence[Line], scan: Callable[[Scanner], Iterator[T
             tokens.append(token)
             parser.feed_token(token)
         tokens.append(scanner.ending("$END"))
-        node = builder.result(parser.feed_token(tokens[-1]))
+        node = phrases.result(parser.feed_token(tokens[-1]))
     except UnexpectedToken:
-        spellings = {terminal: spelling for spelling, terminal in terminals.items()}
-        wanted = {spellings.get(terminal, terminal) for terminal in parser.accepts()}
-        raise explain(tokens, wanted, scanner.brackets, lines) from None
-    if len(tokens) > MAX_EXPRESSION_DEPTH or any(token.type == "STRING" and len(token.text) > 120 for token in tokens):
-        builder.check_depth(node)
+        raise explain(tokens, _wanted_after(tokens[:-1], start), scanner.brackets, lines) from None
+    # Each level of depth takes a token, or a character between braces.
+    if sum(len(token.text) if "{" in token.text else 1 for token in tokens) > MAX_EXPRESSION_DEPTH:
+        expression_builder.check_depth(node)
     return node, tokens
+
+
+def _wanted_after(tokens: Sequence[Token], start: str) -> set[str]:
+    """What could have come next. This starts afresh, since a parser that fails may already have closed some phrases."""
+    grammar, terminals = _grammar()
+    parser: Any = grammar.parse_interactive(start=start)
+    for token in tokens:
+        parser.feed_token(token)
+    spellings = {terminal: spelling for spelling, terminal in terminals.items()}
+    return {spellings.get(terminal, terminal) for terminal in parser.accepts()}
 
 
 @cache
@@ -136,7 +145,7 @@ def _grammar() -> tuple[Lark, dict[str, str]]:
         lexer="basic",
         start=["declaration", "expression"],
         keep_all_tokens=True,
-        transformer=builder.CALLBACKS,
+        transformer=phrases.callbacks(builder, expression_builder),
     )
     return grammar, {terminal.pattern.value: terminal.name for terminal in grammar.terminals}
 

@@ -22,7 +22,7 @@ _RAW = frozenset({"SUBJECT", "SETTINGS", "ORDER_TEXT"})
 
 _WRAPS_AFTER = re.compile(r"[-+*/,=<>]|[-+=!<>]=|->|\.\.|and|or|not|otherwise|mod|is|in|if|else|when")
 _WRAPS_BEFORE = re.compile(
-    r"""\s*(?:->|[-+*/="“„]|(?:and|or|otherwise|when|is|on|with|despite|resets|extends)\b|(?:if|else|for)\b(?!.*:\s*$))"""
+    r"""\s*(?:->|[=!<>]=|[-+*/=<>"“„]|(?:and|or|otherwise|when|is|on|with|despite|resets|extends)\b|(?:if|else|for)\b(?!.*:\s*$))"""
 )
 _STEP = re.compile(r"\s*(?:given|order|expect)\b")
 
