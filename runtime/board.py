@@ -44,7 +44,7 @@ def read_board(vocabulary: Vocabulary, data: Any, base: Board | None = None, rea
                     (section,), Unreadable(f"A board has no {quoted(section)}.", suggestion(str(section), _SECTIONS))
                 )
     problems.report()
-    board = Board(vocabulary, _grid(vocabulary, data, base))
+    board = Board(vocabulary, grid_for(vocabulary, data, base))
     reader = reader or Reader(vocabulary, board.grid)
     for kind, section, size, places in (("Hex", "hexes", 1, _hexes), ("Hexside", "hexsides", 3, _hexsides)):
         for attribute in vocabulary.stored(kind):
@@ -64,7 +64,7 @@ def read_board(vocabulary: Vocabulary, data: Any, base: Board | None = None, rea
     return board
 
 
-def _grid(vocabulary: Vocabulary, data: Mapping[Any, Any], base: Board | None) -> Grid:
+def grid_for(vocabulary: Vocabulary, data: Mapping[Any, Any], base: Board | None) -> Grid:
     if "size" not in data:
         if base:
             return base.grid

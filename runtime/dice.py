@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from .errors import Diagnostic, OrderError
+from .errors import Diagnostic, OrderError, ScenarioError
 from .limits import Trouble
 from .rulings import Roll
 from .vocabulary import folded
+
+
+def checked_seed(seed: int | None) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(16), "big")
+    if not isinstance(seed, int) or seed.bit_length() > 256:
+        raise ScenarioError("A seed is a whole number of at most 256 bits.")
+    return int(seed)
 
 
 def draw(seed: int, secret: bool, position: int, faces: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .engine import Engine
+from .rulings import Explanation, Ledger
 from .state import State
 from .vocabulary import NEUTRAL, folded
 
@@ -21,6 +22,12 @@ class Sheet(Mapping[str, Any]):
         reader = self._engine.readers.get(attribute.column)
         value = self._engine.ask(state, reader, owner) if reader else getattr(state, attribute.column)[owner]
         return state.writer().attribute(attribute, value)
+
+    def _explain(self, name: str) -> Explanation:
+        ledger = Ledger()
+        if explain := self._engine.code["EXPLAINERS"].get(self._kind.attributes[name].column):
+            self._engine.ask(self._state, explain, ledger, self._number())
+        return Explanation(self[name], ledger.terms)
 
     def _number(self) -> Any:
         return self._owner

@@ -1,0 +1,392 @@
+"""A game in play: all that a host can ask of it or tell it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from .dice import Question, Script, Table, checked_seed
+from .engine import Action, Value
+from .errors import Diagnostic, Error, OrderError, Refused, suggestion
+from .legal import legal_orders
+from .numbers import UNSCALED, Exact, exact
+from .orders import Binder, Order, as_word, bind, never, parse_order, written
+from .reading import Unreadable, items, member, read_whole
+from .rulings import Explanation, Ledger, Pending, Refusal, Result, Verdict
+from .sheets import Hexes, Hexsides, Piece, Pieces, Sheet, Sides
+from .snapshot import Step, steps_of, transplant
+from .state import Roster, State
+from .support import Refusing
+from .views import seen_by
+from .vocabulary import NEUTRAL, folded, look_up
+
+if TYPE_CHECKING:
+    from .reach import Reach
+    from .ruleset import Ruleset
+
+
+class Waiting(NamedTuple):
+    """A pending order: how to play it again, and how far it got."""
+
+    order: Order
+    script: Script
+    question: Question
+    table: Table
+
+
+class Game:
+    """Made by `new_game`. One thread at a time may use a game; give each thread its own `copy`."""
+
+    __slots__ = ("_drawn", "_engine", "_last", "_rules", "_seed", "_state", "_viewer", "_waiting", "real_dice")
+
+    def __init__(self, rules: Ruleset, state: State, seed: int, drawn: tuple[int, int], real_dice: bool) -> None:
+        self._rules, self._engine, self._state = rules, rules._engine, state
+        self._seed, self._drawn, self.real_dice = seed, drawn, real_dice
+        self._last: Step | None = None
+        self._waiting: Waiting | None = None
+        self._viewer: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<Game of {self._rules.name}, turn {self.turn}, {self.phase}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from .records import game_data, restore
+
+        return restore, (self._rules, game_data(self))
+
+    # The position
+
+    @property
+    def rules(self) -> Ruleset:
+        return self._rules
+
+    @property
+    def pieces(self) -> Mapping[str, Piece]:
+        return Pieces(self._engine, self._state)
+
+    @property
+    def hexes(self) -> Mapping[str, Sheet]:
+        return Hexes(self._engine, self._state)
+
+    @property
+    def hexsides(self) -> Mapping[str, Sheet]:
+        return Hexsides(self._engine, self._state)
+
+    @property
+    def sides(self) -> Mapping[str, Sheet]:
+        return Sides(self._engine, self._state)
+
+    @property
+    def attributes(self) -> Sheet:
+        """The attributes of `game`."""
+        return Sheet(self._engine, self._state, "Game", 0)
+
+    @property
+    def turn(self) -> int:
+        return self._state.turn[0]
+
+    @property
+    def phase(self) -> str:
+        return self._state.phase[0]
+
+    @property
+    def side(self) -> str:
+        return self._state.playing[0]
+
+    @property
+    def orders(self) -> list[str]:
+        """The orders played so far."""
+        return [step.order for step in steps_of(self._last)]
+
+    # Questions, which change nothing
+
+    def order(self, text: str | Order) -> Order:
+        """Parse an order once, for `allows`, `cost`, `check` and `apply` on any copy of this game."""
+        order = text if isinstance(text, Order) else parse_order(self._engine, text)
+        if order.blanks:
+            return order
+        action, arguments = bind(self._engine, self._state, order)
+        if not isinstance(arguments, str):
+            tidy = written(action, self._state, arguments)
+            order = Order(tidy.piece, tidy.action, tidy.arguments, tidy.named, order.rolls, order.choices)
+        self._bind(order)
+        return order
+
+    def cost(self, order: str | Order) -> Exact | None:
+        """What an order would cost, or None if it is refused."""
+        state = self._state
+        try:
+            roster, check, arguments = order._binding  # type: ignore[union-attr]
+            if roster is state.roster:
+                return UNSCALED[check(state, arguments)]
+        except Exception:
+            # Text, a new cost, a used-up allowance of steps or a fault: the careful way below sorts them out.
+            pass
+        cost = self._scaled_cost(order)
+        return None if cost is None else exact(cost)
+
+    def allows(self, order: str | Order) -> bool:
+        state = self._state
+        try:
+            roster, check, arguments = order._binding  # type: ignore[union-attr]
+            if roster is state.roster:
+                return check(state, arguments) is not None
+        except Exception:
+            pass
+        return self._scaled_cost(order) is not None
+
+    def _scaled_cost(self, given: str | Order) -> Exact | None:
+        _, action, arguments = self._bind(given)
+        cost: Exact | None = (
+            None if isinstance(arguments, str) else self._engine.ask(self._state, action.check, arguments)
+        )
+        return cost
+
+    def _bind(self, given: str | Order, side: str | None = None) -> tuple[Order, Action, tuple[Any, ...] | str]:
+        order = given if isinstance(given, Order) else parse_order(self._engine, given)
+        roster, check, arguments = order._binding
+        if roster is self._state.roster and side is None:
+            return order, self._engine.actions[order.action], arguments
+        action, arguments = bind(self._engine, self._state, order, side)
+        if self._waiting:
+            return order, action, "Another order is waiting for an answer."
+        if side is None and action.name == order.action:
+            check = never if isinstance(arguments, str) else action.check
+            object.__setattr__(order, "_binding", (self._state.roster, check, arguments))
+        return order, action, arguments
+
+    def check(self, order: str | Order) -> Verdict:
+        """The ruling on an order, with every term of its cost and every reason against it."""
+        return self._verdict(*self._bind(order))
+
+    def _verdict(self, order: Order, action: Action, arguments: tuple[Any, ...] | str) -> Verdict:
+        ledger, cost = Ledger(), None
+        if isinstance(arguments, str):
+            ledger.refuse(action.source, arguments)
+        else:
+            cost = self._engine.ask(self._state, action.explain, ledger, arguments)
+        return Verdict(
+            str(order), cost is not None, None if cost is None else exact(cost), ledger.terms, ledger.refusals
+        )
+
+    def legal_orders(self, piece: str | None = None) -> list[Order]:
+        """The orders that a piece may be given now; without a piece, those such as `next` that take none."""
+        number = None if piece is None else self._piece(piece)
+        return [] if self._waiting else legal_orders(self._engine, self._state, number)
+
+    def _piece(self, name: str) -> int:
+        try:
+            return Binder(self._state).thing(name, "Piece")
+        except Unreadable as problem:
+            raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+
+    def value(self, name: str, /, *arguments: Any, **named: Any) -> Any:
+        """A named value, such as a die modifier."""
+        value, given = self._value(name, arguments, named)
+        return self._state.writer().write(value.type, self._engine.ask(self._state, value.work_out, *given))
+
+    def explain(self, name: str, /, *arguments: Any, **named: Any) -> Explanation:
+        """A named value with its terms; or with "piece.attribute", an attribute that rules change."""
+        ledger, (owner, dot, attribute) = Ledger(), name.rpartition(".")
+        if dot:
+            sheet = self.pieces.get(owner) or self.hexes.get(owner) or self.hexsides.get(owner)
+            if sheet is None or attribute not in sheet:
+                raise OrderError(f"There is no piece, hex or hexside `{owner}` with an attribute `{attribute}`.")
+            return sheet._explain(attribute)
+        value, given = self._value(name, arguments, named)
+        total = self._engine.ask(self._state, value.explain, ledger, *given)
+        return Explanation(self._state.writer().write(value.type, total), ledger.terms)
+
+    def _value(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> tuple[Value, tuple[Any, ...]]:
+        values = self._engine.values
+        if (found := look_up(name, values)) is None:
+            raise OrderError(Diagnostic(f"These rules have no value `{name}`.", hint=suggestion(name, values)))
+        parameters = values[found].parameters
+        needed = [parameter.name for parameter in parameters if not parameter.named]
+        if len(arguments) != len(needed) or not set(named) <= {each.name for each in parameters if each.named}:
+            raise OrderError(f"The value `{found}` takes {', '.join(needed) or 'no arguments'}.")
+        try:
+            return values[found], Binder(self._state).arguments(parameters, arguments, named)
+        except Unreadable as problem:
+            raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+
+    def reach(self, piece: str) -> Reach:
+        """The cheapest route to each hex that a piece can get to."""
+        from .reach import search
+
+        return search(self._engine, self._state, self._piece(piece), blocked=self._waiting is not None)
+
+    def odds(
+        self,
+        orders: str | Order | Iterable[str | Order],
+        condition: str | Callable[[Any], bool],
+        *,
+        budget: int | None = None,
+        samples: int | None = None,
+    ) -> Fraction:
+        """The exact chance that a condition holds after some orders; or with `samples`, an estimate."""
+        from .odds import odds
+
+        return odds(self, [orders] if isinstance(orders, str | Order) else list(orders), condition, budget, samples)
+
+    # Play
+
+    def apply(self, order: str | Order, side: str | None = None) -> Result:
+        """Play an order, wholly or not at all. With `side`, the game is a referee who takes it from that player."""
+        side = side if side is None else self._side(side)
+        order, action, arguments = self._bind(order, side)
+        if side is not None and order.rolls:
+            raise OrderError("The referee rolls the dice, so a player's order takes no `rolls=`.")
+        return self._play(order, action, arguments, Script(order.rolls, order.choices, (), side), side)
+
+    def _side(self, name: str) -> str:
+        try:
+            return member(name, dict.fromkeys((*self._state.sides, NEUTRAL)), "a side in this game")
+        except Unreadable as problem:
+            raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+
+    def _play(self, order: Order, action: Action, arguments: Any, script: Script, listener: str | None) -> Result:
+        if isinstance(arguments, str):
+            raise Refused(self._verdict(order, action, arguments))
+        state = self._state
+        table = state.table = Table(self._seed, self._drawn, script, self.real_dice)
+        refusals: list[Refusal] | None = None
+        try:
+            cost = self._engine.ask(state, action.play, arguments)
+            if cost is not None:
+                table.close()
+                self._last = Step(self._last, str(order), self._drawn, state.journal)
+                self._drawn, state.journal = (table.drawn[0], table.drawn[1]), []
+                return Result(self._last.order, exact(cost), *table.seen_by(listener))
+        except Refusing as refused:
+            refusals = refused.refusals
+        except Question as question:
+            self._wait(Waiting(order, script, question.with_traceback(None), table))
+            return Result(str(order), None, *table.seen_by(listener), self._pending(listener))
+        finally:
+            if state.journal:
+                state.rollback()
+        verdict = self._verdict(order, action, arguments)
+        raise Refused(verdict._replace(ok=False, cost=None, refusals=refusals or verdict.refusals))
+
+    def _wait(self, waiting: Waiting | None) -> None:
+        # A new roster keeps parsed orders off the fast path, which does not look at what is pending.
+        self._waiting, self._state.roster = waiting, Roster()
+
+    @property
+    def pending(self) -> Pending | None:
+        """The order that waits for `answer`, if one does."""
+        return self._pending(self._viewer)
+
+    def _pending(self, listener: str | None) -> Pending | None:
+        if self._waiting is None:
+            return None
+        order, script, question, table = self._waiting
+        side = question.side or self._orderer(order)
+        # Another side's order may name a piece that the listener does not know of.
+        text = str(order) if listener in (None, script.side or self._orderer(order)) else order.action
+        if listener not in (None, side):
+            return Pending(text, side, f"Waiting for {side}.", [], 0, 0, *table.seen_by(listener))
+        choices = list(question.choices)
+        return Pending(text, side, question.text, choices, question.dice, question.faces, *table.seen_by(listener))
+
+    def _orderer(self, order: Order) -> str:
+        piece = self._state.ids.get(folded(order.piece or ""))
+        return self.side if order.piece is None else NEUTRAL if piece is None else self._state.side[piece]
+
+    def answer(self, *answer: Any, side: str | None = None) -> Result:
+        """Give the pending order its choice, or its real dice, and let it go on."""
+        waiting, side = self._waiting, side if side is None else self._side(side)
+        if waiting is None:
+            raise OrderError("No order is waiting for an answer.")
+        if self._viewer is not None:
+            raise OrderError("A view cannot settle a pending order. Answer on the game itself, with `side=`.")
+        if side not in (None, asked := waiting.question.side or self._orderer(waiting.order)):
+            raise OrderError(f"This question is for {asked}.")
+        script = waiting.script._replace(answers=(*waiting.script.answers, _read_answer(waiting.question, answer)))
+        self._wait(None)
+        try:
+            return self._play(*self._bind(waiting.order), script, side)
+        except Refused:
+            raise
+        except Error:
+            self._wait(waiting)
+            raise
+
+    def undo(self) -> str:
+        """Take back the last order, or withdraw a pending one, and return it. The dice go back too."""
+        if waiting := self._waiting:
+            self._wait(None)
+            return str(waiting.order)
+        step = self._last
+        if step is None or step.changes is None:
+            raise OrderError(
+                "There is no order to take back." if step is None else "Orders played under other rules stand."
+            )
+        self._state.revert(reversed(step.changes))
+        self._last, self._drawn = step.earlier, step.drawn
+        return step.order
+
+    # Other games
+
+    def copy(self, seed: int | None = None) -> Self:
+        """A game that goes its own way from here. With a `seed`, it has other dice ahead of it."""
+        twin = type(self)(self._rules, self._state.copy(), self._seed, self._drawn, self.real_dice)
+        twin._last, twin._waiting, twin._viewer = self._last, self._waiting, self._viewer
+        if seed is not None:
+            if self._waiting and self._waiting.table.drawn != list(self._drawn):
+                raise OrderError("The pending order has already rolled dice, so answer it before changing the seed.")
+            twin._seed = checked_seed(seed)
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def view(self, side: str) -> Self:
+        """A copy without what a side cannot know: hidden pieces, the seed, and the orders so far."""
+        side = self._side(side)
+        view = type(self)(self._rules, seen_by(self._state, side), 0, (0, 0), self.real_dice)
+        view._viewer = side
+        view._state.table = Table(0, (0, 0), Script())
+        if pending := self._pending(side):
+            view._wait(shown_only(pending))
+        return view
+
+    def with_rules(self, rules: Ruleset, *, drop: bool = False) -> Game:
+        """This position under other rules. Data that they have no place for is an error, unless `drop` is set."""
+        if self._waiting:
+            raise OrderError("Answer the pending order, or take it back, before changing the rules.")
+        state = transplant(self._engine, self._state, rules._engine, drop)
+        game = rules._game_type()(rules, state, self._seed, self._drawn, self.real_dice)
+        game._viewer = self._viewer
+        for step in steps_of(self._last):
+            game._last = Step(game._last, step.order, step.drawn, None)
+        return game
+
+
+def shown_only(pending: Pending) -> Waiting:
+    """A pending order as a view holds it: all that its side was shown, and nothing with which to play it."""
+    table = Table(0, (0, 0), Script())
+    table.rolls, table.log = list(pending.rolls), [(line, None) for line in pending.log]
+    question = Question(pending.side, pending.question, pending.choices, pending.dice, pending.faces)
+    return Waiting(Order(None, pending.order), Script(), question, table)
+
+
+def _read_answer(question: Question, answer: tuple[Any, ...]) -> str | tuple[int, ...]:
+    try:
+        if not question.dice:
+            return member(as_word(list(answer)), dict.fromkeys(question.choices), "one of the choices")
+        words = [
+            part
+            for given in answer
+            for part in (given.replace(",", " ").split() if isinstance(given, str) else items(given))
+        ]
+        dice = tuple(map(read_whole, words))
+        if len(dice) != question.dice or not all(1 <= die <= question.faces for die in dice):
+            raise Unreadable(f"Give {question.dice} single dice, each from 1 to {question.faces}.")
+    except Unreadable as problem:
+        raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+    return dice
