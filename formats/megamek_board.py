@@ -1,0 +1,231 @@
+"""MegaMek `.board` files, read into the board of a scenario."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hexrules.formats.text import read_text
+from hexrules.runtime.errors import DataWarning, Diagnostic, ScenarioError
+
+MOST_HEXES = 250_000
+
+# The flag for each level of a terrain, from level 1. The last serves all higher levels.
+FLAGS = {
+    "woods": ("light_woods", "heavy_woods", "ultra_woods"),
+    "jungle": ("light_jungle", "heavy_jungle", "ultra_jungle"),
+    "rough": ("rough", "ultra_rough"),
+    "rubble": ("rubble",) * 5 + ("ultra_rubble",),
+    "snow": ("thin_snow", "deep_snow"),
+}
+# These count at any level: editors use the level to pick a picture.
+PLAIN = {"pavement", "swamp", "mud", "sand", "ice", "impassable"}
+# A structure's kind, and the tokens that give its points and its height.
+STRUCTURES = {"building": ("Building", "bldg_cf", "bldg_elev"), "bridge": ("Bridge", "bridge_cf", "bridge_elev")}
+CONSTRUCTIONS = (("light", 15), ("medium", 40), ("heavy", 90), ("hardened", 120))
+WALL = 5
+COSMETIC = {"none", "fluff", "foliage_elev", "road_fluff", "bldg_fluff", "ground_fluff", "water_fluff", "metal_deposit"}
+KNOWN = {"water", "road", *FLAGS, *PLAIN, *STRUCTURES, *COSMETIC, *(t for s in STRUCTURES.values() for t in s[1:])}
+
+# Steps to the N, NE, SE, S, SW and NW, for a high column and for a low one. Exit bit n is step n.
+STEPS = (
+    ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 0), (-1, -1)),
+    ((0, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0)),
+)
+
+WHOLE = re.compile(r"[-+]?[0-9]{1,9}")
+HEX = re.compile(r'\S+\s+\S+\s+(\S+)(?:\s+"([^"]*)"|\s+([^\s"]+)|$)')
+
+Spot = tuple[int, int]
+# Each token of a hex, with its level and its exits if it states them.
+Tokens = dict[str, tuple[int, int | None]]
+
+
+@dataclass
+class Sheet:
+    """The statements of a file, before they are put into a ruleset's words."""
+
+    columns: int = 0
+    rows: int = 0
+    roads_join_pavement: bool = True
+    hexes: dict[Spot, tuple[int, Tokens]] = field(default_factory=dict)
+    first_lines: dict[str, int] = field(default_factory=dict)
+
+    def label(self, spot: Spot) -> str:
+        width = max(2, len(str(max(self.columns, self.rows))))
+        return f"{spot[0] + 1:0{width}}{spot[1] + 1:0{width}}"
+
+    def tokens(self, spot: Spot) -> Tokens:
+        return self.hexes[spot][1] if spot in self.hexes else {}
+
+
+def read_board(path: str | Path, description: Mapping[str, Any]) -> dict[str, Any]:
+    """The board in a file. Whatever bears on play and has no place in the described ruleset gets one warning."""
+    file = str(path)
+    if (description["grid"]["shape"], description["grid"]["labels"]) != ("flat", "digits"):
+        message = f"A MegaMek board needs a flat grid with digit labels, which `{description['name']}` does not have."
+        raise ScenarioError(Diagnostic(message, file, hint="Play it under `battletech`, or an overlay of it."))
+    sheet = _parse(read_text(Path(path)), file)
+    kinds = description["kinds"]
+    lacking = {token for token in sheet.first_lines if token not in KNOWN}
+
+    alike = defaultdict(list)
+    pieces = {}
+    for spot, (level, tokens) in sheet.hexes.items():
+        values: dict[str, int] = {}
+        for token, attribute, value in _attributes(level, tokens):
+            if attribute in kinds["Hex"]["attributes"]:
+                values[attribute] = value
+            else:
+                lacking.add(token)
+        if values:
+            alike[tuple(values.items())].append(sheet.label(spot))
+        for token in STRUCTURES:
+            if token in tokens:
+                piece = _structure(token, tokens)
+                if piece["kind"] in kinds:
+                    pieces[f"{piece['kind'].lower()}_{sheet.label(spot)}"] = {**piece, "hex": sheet.label(spot)}
+                else:
+                    lacking.add(token)
+
+    roads = {f"{sheet.label(a)}-{sheet.label(b)}": {"road": True} for a, b in _roads(sheet)}
+    if roads and "road" not in kinds["Hexside"]["attributes"]:
+        lacking.add("road")
+        roads = {}
+    for token in sorted(lacking):
+        place = Diagnostic("", file, sheet.first_lines.get(token, 0)).place
+        warnings.warn(f"{place}: the rules have no `{token}`, so it is left out.", DataWarning, stacklevel=2)
+    return {
+        "size": f"{sheet.columns}x{sheet.rows}",
+        "hexes": {" ".join(labels): dict(values) for values, labels in alike.items()},
+        "hexsides": roads,
+        "pieces": pieces,
+    }
+
+
+def _parse(text: str, file: str) -> Sheet:
+    sheet = Sheet()
+    seen: dict[str, Tokens] = {}
+    for number, source in enumerate(text.split("\n"), 1):
+        line = source.strip()
+        words = line.partition("#")[0].lower().split()
+        try:
+            match words:
+                case ["hex", *_]:
+                    level, terrain = _hex(line, sheet)
+                    if terrain not in seen:
+                        seen[terrain] = _tokens(terrain)
+                        for token in seen[terrain]:
+                            sheet.first_lines.setdefault(token, number)
+                    row, column = divmod(len(sheet.hexes), sheet.columns)
+                    sheet.hexes[column, row] = level, seen[terrain]
+                case ["size", *sizes]:
+                    if sheet.columns:
+                        raise ValueError("The board has a `size` already.")
+                    sheet.columns, sheet.rows = _size(sizes)
+                case ["option", "exit_roads_to_pavement", setting]:
+                    sheet.roads_join_pavement = setting.strip('"') != "false"
+                case ["end", *_]:
+                    break
+        except ValueError as error:
+            raise ScenarioError(Diagnostic(str(error), file, number, source=source)) from None
+    if not sheet.columns:
+        raise ScenarioError(Diagnostic("This is no MegaMek board: it lacks a line such as `size 16 17`.", file))
+    return sheet
+
+
+def _whole(word: str, what: str) -> int:
+    if not WHOLE.fullmatch(word.strip()):
+        raise ValueError(f"{what} must be a whole number, not `{word[:30]}`.")
+    return int(word)
+
+
+def _size(words: list[str]) -> tuple[int, int]:
+    if len(words) != 2:
+        raise ValueError("`size` takes the columns and the rows, as in `size 16 17`.")
+    columns, rows = (_whole(word, "A size") for word in words)
+    if columns < 1 or rows < 1:
+        raise ValueError(f"A board of {columns} by {rows} has no hexes.")
+    if columns * rows > MOST_HEXES:
+        raise ValueError(f"A board of {columns} by {rows} is past the limit of {MOST_HEXES:,} hexes.")
+    return columns, rows
+
+
+def _hex(line: str, sheet: Sheet) -> tuple[int, str]:
+    if not sheet.columns:
+        raise ValueError("The `size` must come before the first `hex`.")
+    if len(sheet.hexes) == sheet.columns * sheet.rows:
+        raise ValueError(f"This is one hex more than a board of {sheet.columns} by {sheet.rows} holds.")
+    found = HEX.match(line)
+    if not found:
+        raise ValueError('A hex is a label, a level and its terrain in quotes, as in `hex 0304 1 "woods:1" ""`.')
+    return _whole(found[1], "A hex's level"), (found[2] or found[3] or "").lower()
+
+
+def _tokens(terrain: str) -> Tokens:
+    tokens: Tokens = {}
+    for entry in filter(str.strip, terrain.split(";")):
+        name, *numbers = entry.strip().split(":")
+        if not name or len(numbers) not in (1, 2):
+            raise ValueError(f"A terrain is `name:level` or `name:level:exits`, not `{entry[:40]}`.")
+        level = _whole(numbers[0], f"The level of `{name[:30]}`")
+        tokens[name] = level, _whole(numbers[1], f"The exits of `{name[:30]}`") if numbers[1:] else None
+    return tokens
+
+
+def _attributes(level: int, tokens: Tokens) -> Iterator[tuple[str, str, int]]:
+    """The attributes of a hex and their values, each after the token that it comes from."""
+    if level:
+        yield "level", "level", level
+    for token, (grade, _) in tokens.items():
+        if token in PLAIN:
+            yield token, token, True
+        elif grade > 0 and token in FLAGS:
+            yield token, FLAGS[token][min(grade, len(FLAGS[token])) - 1], True
+        elif grade > 0 and token == "water":
+            yield token, "depth", grade
+
+
+def _structure(token: str, tokens: Tokens) -> dict[str, Any]:
+    kind, points, height = STRUCTURES[token]
+    grade = tokens[token][0]
+    construction, usual_points = CONSTRUCTIONS[max(1, min(grade, len(CONSTRUCTIONS))) - 1]
+    piece = {
+        "kind": "Wall" if (token, grade) == ("building", WALL) else kind,
+        "construction": construction,
+        "points": tokens[points][0] if points in tokens else usual_points,
+    }
+    return {**piece, "levels": tokens[height][0]} if height in tokens else piece
+
+
+def _roads(sheet: Sheet) -> list[tuple[Spot, Spot]]:
+    """Each hexside that a road or a bridge crosses. Between two hexes of bare pavement there is none."""
+    crossings = set()
+    for spot, (_, tokens) in sheet.hexes.items():
+        if "road" in tokens or "bridge" in tokens:
+            for way, (across, down) in enumerate(STEPS[spot[0] % 2]):
+                beyond = spot[0] + across, spot[1] + down
+                other = sheet.tokens(beyond)
+                if _leads(sheet, tokens, way, other) and (
+                    "pavement" in other or _leads(sheet, other, (way + 3) % 6, tokens)
+                ):
+                    crossings.add((min(spot, beyond), max(spot, beyond)))
+    return sorted(crossings)
+
+
+def _leads(sheet: Sheet, tokens: Tokens, way: int, other: Tokens) -> bool:
+    """Whether a hex has an exit toward its neighbor."""
+    for token in ("road", "bridge"):
+        if token in tokens:
+            exits = tokens[token][1]
+            if exits is None:
+                if "road" in other or "bridge" in other or (sheet.roads_join_pavement and "pavement" in other):
+                    return True
+            elif exits >> way & 1:
+                return True
+    return False
