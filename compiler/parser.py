@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lark import Lark, UnexpectedToken
 
 from hexrules.compiler import builder, expression_builder, layout, phrases, syntax
-from hexrules.compiler.limits import MAX_EXPRESSION_DEPTH
+from hexrules.compiler.limits import MAX_EXPRESSION_DEPTH, MAX_SYNTAX_ERRORS
 from hexrules.compiler.scanner import Scanner
 from hexrules.compiler.syntax_hints import explain
 from hexrules.compiler.tokens import Line, Mistake, Token
@@ -34,6 +34,10 @@ def parse(text: str, file: str) -> tuple[syntax.File, tuple[Diagnostic, ...]]:
     declarations: list[syntax.Declaration] = []
     problems: list[Diagnostic] = []
     for index, held in enumerate(layout.declarations(lines, file)):
+        if len(problems) == MAX_SYNTAX_ERRORS:
+            message = f"After {MAX_SYNTAX_ERRORS} errors, the rest of this file is not read."
+            problems.append(_diagnostic(Mistake(held[0].span(0, 1), message), lines))
+            break
         small = sum(len(line.text) for line in held) <= _LARGEST_REMEMBERED
         node = _remembered(held) if small else _outcome(held)
         if isinstance(node, syntax.Header) and index:
@@ -54,9 +58,13 @@ def parse_expression(text: str, file: str) -> syntax.Expression:
     lines = [Line(file, number, line) for number, line in enumerate(written, 1) if not layout.is_blank(line)]
     if not lines:
         raise RulesError(Diagnostic("The expression is empty.", file, hint="Write one such as `game.turn > 1`."))
+
+    def scan(scanner: Scanner) -> Iterator[Token]:
+        for line in lines:
+            yield from scanner.words(line, 0)
+
     try:
-        node: syntax.Expression
-        node, _ = _run("expression", lines, lambda scanner: (t for line in lines for t in scanner.words(line, 0)))
+        node: syntax.Expression = _run("expression", lines, scan)[0]
     except Mistake as mistake:
         raise RulesError(_diagnostic(mistake, written)) from None
     return node

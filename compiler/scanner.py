@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from hexrules.compiler import layout, literals
-from hexrules.compiler.limits import MAX_BLOCK_DEPTH, MAX_EXPRESSION_DEPTH
+from hexrules.compiler.limits import MAX_BLOCK_DEPTH, MAX_EXPRESSION_DEPTH, MAX_LINE_LENGTH
 from hexrules.compiler.syntax import Cell, Expression, Name
 from hexrules.compiler.tokens import Line, Mistake, Token
 
@@ -31,7 +31,7 @@ _ASSIGNED = re.compile(r"\s*(?:[-+]?=(?!=)|\.[^\W\d])|\[")
 _KEYWORD_BEFORE = {
     "cost": re.compile(r"\s+of\b"),
     "list": re.compile(r"\s+of\b"),
-    "optional": re.compile(r"\s+\w"),
+    "optional": re.compile(r"\s+(?!(?:in|resets|from)\b)\w"),
     "allowed": re.compile(r"\s+(?!(?:and|or|if|else|for|when|is|in|not|otherwise|mod|by|with|resets)\b(?!\())[^\W\d]"),
     "refused": re.compile(r"\s*(?:#|$)|\s+by\b"),
     "rejected": re.compile(r"\s*(?:#|$)|\s+by\b"),
@@ -78,6 +78,8 @@ class Scanner:
 
     def words(self, line: Line, at: int) -> Iterator[Token]:
         text = line.text
+        if len(text) > MAX_LINE_LENGTH:
+            raise Mistake(line.span(at, at + 1), f"A line may have at most {MAX_LINE_LENGTH:,} characters.")
         while True:
             at = _SPACE.match(text, at).end()  # type: ignore[union-attr]
             if at == len(text) or text[at] == "#":

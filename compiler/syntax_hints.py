@@ -12,104 +12,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hexrules.compiler import layout
+from hexrules.compiler.phrasebook import (
+    CLAUSE_WORDS,
+    CLAUSES,
+    COMPARATORS,
+    FORMS,
+    INSTEAD,
+    OPERATORS,
+    STATEMENT_WORDS,
+    SYNONYMS,
+    THINGS,
+)
 from hexrules.compiler.tokens import LAYOUT, Line, Mistake, Token, cover, shorten
-
-_FORMS = {
-    "ruleset": 'ruleset my_rules "A title" extends base',
-    "include": "include movement, combat",
-    "grid": "grid flat, labels letters, facing corners",
-    "phases": "phases movement, combat for each side",
-    "option": 'option limit: whole = 3 "What it does."',
-    "set option": "set option limit = 4",
-    "enum": "enum Color: red, green, olive like green",
-    "kind": "kind Scout is Piece:",
-    "extend kind": "extend kind Piece:",
-    "counters": "counters Scout:",
-    "table": "table price(Color) -> whole:",
-    "amend table": "amend table price:",
-    "action": "action move(piece: Piece, to: Hex) is some_group:",
-    "group": "group enter(piece: Piece, to: Hex):",
-    "value": "value bonus(piece: Piece) -> whole = 0",
-    "event": "event alarm(piece: Piece):",
-    "rule": "rule my_rule [1.2] on move when piece.tired:",
-    "reach": "reach by move, turn",
-    "remove rule": "remove rule my_rule, other_rule",
-    "example": 'example "What it shows":',
-    "let": "let total = 1 + 2",
-    "for": "for piece in game.pieces:",
-    "roll": "roll dice = 2d6 + 1",
-    "do": "do alarm(piece)",
-    "say": 'say "{piece} halts."',
-    "create": "create marker = smoke from piece",
-    "choose": 'choose target in hex.neighbors by piece.side "Where to?"',
-    "waive": "waive my_rule, other_rule",
-    "given": "given piece a: scout, hex C5, facing E",
-    "order": "order a move D4",
-}
-_CLAUSES = "require, forbid, waive, set, add, subtract, multiply by, surcharge, round up, round down, at least, at most"
-_CLAUSE_WORDS = {clause.split()[0] for clause in _CLAUSES.split(", ")}
-_STATEMENT_WORDS = {"if", "for", "roll", "do", "stop", "say", "create", "remove", "choose"}
-_THINGS = {
-    "NUMBER": "a value",
-    "NAME": "a name",
-    "DICE": "dice such as `2d6`",
-    "STRING": "text in quotes",
-    "ROW": "a row such as `| key | value |`",
-    "CITATION": "a citation in square brackets",
-    "SUBJECT": "what is given",
-    "SETTINGS": "some settings",
-    "ORDER_TEXT": "an order",
-    "_INDENT": "an indented line",
-    "_NEWLINE": "the end of the line",
-}
-_OPERATORS = frozenset({"+", "-", "*", "/", "mod", "..", "otherwise", "and", "or", "if", ".", "[", "("})
-_COMPARATORS = frozenset({"==", "!=", "<", "<=", ">", ">=", "is", "not", "in"})
-_INSTEAD = {
-    "&&": "Write `and`.",
-    "&": "Write `and`.",
-    "||": "Write `or`.",
-    "!": "Write `not`, or `!=` for unequal.",
-    "<>": "Write `!=`.",
-    "=<": "Write `<=`.",
-    "=>": "Write `>=`, or `->` before a type.",
-    "...": "A range has two dots: `1..3`.",
-    "…": "A range has two dots: `1..3`.",
-    "%": "Write a share as a fraction, such as `1/2`. For a remainder, write `mod`.",
-    "^": "There are no powers. Multiply instead: `x * x`.",
-    "**": "There are no powers. Multiply instead: `x * x`.",
-    "//": "A comment starts with `#`. To divide and drop the rest, write `round_down(a / b)`.",
-    "++": "Write `+= 1`.",
-    "*=": "Write it out: `x = x * 2`.",
-    "/=": "Write it out: `x = x / 2`.",
-    ":=": "Write `=`.",
-    ";": "Put each thing on a line of its own, and commas between the items of a list.",
-    "'": 'Text goes in double quotes: "like this". For what a piece has, write `piece.attribute`.',
-    "\u2018": 'Text goes in double quotes: "like this".',
-    "\u2019": "For what a piece has, write `piece.attribute`.",
-    "{": "Blocks are made by a `:` and indenting, and lists by `[a, b]`. Braces belong inside quoted text.",
-    "\\": "A line may wrap by itself after a comma, an operator, `and` or `or`.",
-    "?": "Write `a if test else b` for a choice, and `optional whole` for a type that may be none.",
-    "|": "A chart's row is a line of its own that starts with `|`. Between conditions, write `or`.",
-}
-_SYNONYMS = {
-    "divide": "To divide by 2, write `multiply by 1/2`.",
-    "halve": "Write `multiply by 1/2`.",
-    "double": "Write `multiply by 2`.",
-    "increase": "Write `add`.",
-    "plus": "Write `add`.",
-    "decrease": "Write `subtract`.",
-    "reduce": "Write `subtract`.",
-    "minus": "Write `subtract`.",
-    "min": "Write `at least`.",
-    "minimum": "Write `at least`.",
-    "max": "Write `at most`.",
-    "maximum": "Write `at most`.",
-    "allow": "To lift a ban, write `waive` and the name of its rule.",
-    "ignore": "To lift a rule, write `waive` and its name.",
-    "cost": "A rule changes the cost with `set 2`, `add 1` or `multiply by 2`.",
-    "then": "A rule's statements go under `before:` or `after:`.",
-    "when": "`when` goes at the end of a clause, or of the rule's first line.",
-}
 
 
 @dataclass
@@ -154,37 +68,38 @@ class _Scene:
         line = next(line for line in self.lines if line.number == span.end_line)
         return layout.less_comment(line.text[span.end_column - 1 :]).strip()
 
+    def in_a(self, declaration: str) -> bool:
+        return any(token.type == declaration.upper() for token in self.tokens[:2])
+
     def blame(self, message: str, hint: str = "") -> Mistake:
         return Mistake(self.found.span, message, hint)
 
     def form(self, words: Sequence[str]) -> str:
         """A model of the line that starts with these words."""
-        for key in (" ".join(words[:2]), *words[:1], *words[1:2] * (words[:1] in (["replace"], ["extend"], ["amend"]))):
-            if key in _FORMS:
-                return f"Such a line reads like `{_FORMS[key]}`."
+        changes = words[1:2] if words and words[0] in ("replace", "extend", "amend") else ()
+        for key in (" ".join(words[:2]), *words[:1], *changes):
+            if key in FORMS:
+                return f"Such a line reads like `{FORMS[key]}`."
         return ""
 
 
 def explain(tokens: Sequence[Token], wanted: set[str], brackets: Sequence[Token], lines: Sequence[Line]) -> Mistake:
     scene = _Scene(tokens, wanted, brackets, lines)
-    for diagnose in (_bracket, _indentation, _stray, _spelling, _line_start, _condition, _phrase, _unfinished):
+    for diagnose in (_bracket, _run_on, _indentation, _stray, _spelling, _line_start, _condition, _phrase, _unfinished):
         if mistake := diagnose(scene):
             return mistake
-    hint = scene.form(scene.words)
-    if scene.before and scene.before[0].span.line < scene.found.span.line:
-        hint = f"Line {scene.before[0].span.line} is unfinished, so this line is read as part of it."
-    return scene.blame(f"{scene.shown} does not belong here: expected {_choices(wanted)}.", hint)
+    return scene.blame(f"{scene.shown} does not belong here: expected {_choices(wanted)}.", scene.form(scene.words))
 
 
 def _choices(wanted: set[str]) -> str:
     if "NUMBER" in wanted and "yes" in wanted:
         return "a value"
     operator = {"*", "/"} <= wanted
-    left = wanted - _OPERATORS - _COMPARATORS if operator else wanted
-    names = [f"`{word}`" for word in sorted(left) if word not in _THINGS and word not in LAYOUT]
+    left = wanted - OPERATORS - COMPARATORS if operator else wanted
+    names = [f"`{word}`" for word in sorted(left) if word not in THINGS and word not in LAYOUT]
     if "NAME" in left and "optional" in left:
         return "a type, such as `whole` or `flag`"
-    names += ["an operator"] * operator + [words for thing, words in _THINGS.items() if thing in left]
+    names += ["an operator"] * operator + [words for thing, words in THINGS.items() if thing in left]
     return " or ".join(filter(None, (", ".join(names[:-1]), *names[-1:]))) or "nothing more"
 
 
@@ -207,8 +122,23 @@ def _bracket(scene: _Scene) -> Mistake | None:
     return None
 
 
+def _run_on(scene: _Scene) -> Mistake | None:
+    """A line that ends on an operator or a comma swallowed the next, which was not indented to continue it."""
+    above = [token for token in scene.before if token.span.line < scene.found.span.line]
+    margins = {line.number: line.margin for line in scene.lines}
+    if not above or scene.brackets or scene.at_end or margins[scene.found.span.line] > margins[above[0].span.line]:
+        return None
+    if above[-1].value is not None or above[-1].text in (")", "]"):
+        return None
+    return Mistake(
+        above[-1].span,
+        f"This line ends on `{above[-1].text}`, and the next does not finish it.",
+        "Finish the line. If it is meant to wrap, indent the rest.",
+    )
+
+
 def _indentation(scene: _Scene) -> Mistake | None:
-    found, opening = scene.found, scene.tokens[0].text
+    found = scene.found
     if found.type == "_INDENT" and "ROW" in scene.wanted:
         return scene.blame("A chart's row starts with `|`.", "Write each row as `| key | value |`.")
     if found.type == "_INDENT":
@@ -223,7 +153,8 @@ def _indentation(scene: _Scene) -> Mistake | None:
     if "_INDENT" in scene.wanted and "$END" not in scene.wanted:
         if not scene.at_end:
             return scene.blame("This line needs to be indented.", "Indent what follows a `:` by four more spaces.")
-        hint = "Put the rule's sentence below, indented and in quotes." if opening == "rule" else "Indent its lines."
+        bare_rule = sum(token.type == "COLON" for token in scene.tokens) == 1 and scene.in_a("rule")
+        hint = "Put the rule's sentence below, indented and in quotes." if bare_rule else "Indent its lines."
         return scene.blame("Nothing follows this `:`.", hint)
     if found.type == "ROW":
         return scene.blame(
@@ -241,8 +172,8 @@ def _stray(scene: _Scene) -> Mistake | None:
     text = scene.found.text
     if scene.found.type != "STRAY":
         return None
-    if text in _INSTEAD or (text.isascii() and text.isprintable()):
-        return scene.blame(f"{scene.shown} has no meaning here.", _INSTEAD.get(text, ""))
+    if text in INSTEAD or (text.isascii() and text.isprintable()):
+        return scene.blame(f"{scene.shown} has no meaning here.", INSTEAD.get(text, ""))
     name = unicodedata.name(text, "").lower() or "a control character"
     shown = scene.shown if text.isprintable() else "An invisible character"
     return scene.blame(f"{shown} (U+{ord(text):04X}, {name}) has no meaning here.", "Delete it, or type it afresh.")
@@ -252,14 +183,14 @@ def _spelling(scene: _Scene) -> Mistake | None:
     # A misspelt keyword at the start of a statement passes for a name, and only the next token fails.
     passed = len(scene.before) == 1 and scene.before[0].type == "NAME" and "+=" in scene.wanted
     token = scene.before[0] if passed else scene.found
-    if token.type != "NAME" or (passed and token.text.lower() in _CLAUSE_WORDS):
+    if token.type != "NAME" or (passed and token.text.lower() in CLAUSE_WORDS):
         return None
-    known = _STATEMENT_WORDS | {"let", "elif", "else"} if passed else scene.wanted
+    known = STATEMENT_WORDS | {"let", "elif", "else"} if passed else scene.wanted
     keywords = sorted(word for word in known if word.isalpha() and word.islower() and word != token.text)
     lower = token.text[:100].lower()
     if lower in keywords:
         return Mistake(token.span, f"`{token.text}` must be in small letters.", f"Write `{lower}`.")
-    if lower in _SYNONYMS or lower in known or lower in _STATEMENT_WORDS or lower in _CLAUSE_WORDS:
+    if lower in SYNONYMS or lower in known or lower in STATEMENT_WORDS or lower in CLAUSE_WORDS:
         return None
     if close := difflib.get_close_matches(lower, keywords, n=1, cutoff=0.75):
         return Mistake(
@@ -272,7 +203,7 @@ def _line_start(scene: _Scene) -> Mistake | None:
     word, wanted = scene.found.text, scene.wanted
     if "+=" in wanted:
         return _statement_start(scene)
-    if "STRING" in wanted and wanted <= {"STRING", "_NEWLINE"} and "rule" in [token.text for token in scene.tokens[:2]]:
+    if "STRING" in wanted and wanted <= {"STRING", "_NEWLINE"} and scene.in_a("rule"):
         return scene.blame(
             "A rule starts with a sentence in quotes.",
             'Say what the rule is on a line of its own, such as "Going uphill costs 1 more."',
@@ -281,18 +212,18 @@ def _line_start(scene: _Scene) -> Mistake | None:
         return None
     if "ruleset" in wanted:
         hint = f"Start with one of: {', '.join(sorted(wanted))}. A comment starts with `#`."
-        if word in _CLAUSE_WORDS:
-            hint = f"A clause belongs in a rule, which starts like `{_FORMS['rule']}`."
+        if word in CLAUSE_WORDS:
+            hint = f"A clause belongs in a rule, which starts like `{FORMS['rule']}`."
         return scene.blame(f"A declaration cannot start with {scene.shown}.", hint)
     if word in ("else", "elif") and "roll" in wanted:
         return scene.blame(f"This `{word}` has no `if`.", "Line it up with its `if`.")
     if scene.found.type == "STRING" and wanted & {"require", "roll", "then"} and "STRING" not in wanted:
         return scene.blame("Only one sentence may stand here, at the top.", 'To tell the players, write `say "..."`.')
     if "require" in wanted:
-        hint = _SYNONYMS.get(word.lower(), f"The clauses are {_CLAUSES}, let, before and after.")
+        hint = SYNONYMS.get(word.lower(), f"The clauses are {CLAUSES}, let, before and after.")
         if word in ("if", "unless"):
             hint = "Put the condition last, as in `add 1 when x`. An `if` block goes under `before:` or `after:`."
-        elif word not in _SYNONYMS and (word in _STATEMENT_WORDS or "=" in scene.rest or scene.rest[:1] == "("):
+        elif word not in SYNONYMS and (word in STATEMENT_WORDS or "=" in scene.rest or scene.rest[:1] == "("):
             hint = "What changes the game goes under `before:` or `after:`."
         return scene.blame(f"A rule's clause cannot start with {scene.shown}.", hint)
     if "then" in wanted:
@@ -312,7 +243,7 @@ def _statement_start(scene: _Scene) -> Mistake | None:
     start = next((at + 1 for at in reversed(range(len(scene.words))) if scene.words[at] == ":"), 0)
     first = scene.before[start]
     span = cover(first.span, scene.before[-1].span)
-    if first.text in _CLAUSE_WORDS or first.text in ("before", "after", "then"):
+    if first.text in CLAUSE_WORDS or first.text in ("before", "after", "then"):
         hint = "A clause goes directly under its rule's sentence. To change an attribute, write `piece.attribute = 1`."
         return Mistake(first.span, f"`{first.text}` cannot stand among statements.", hint)
     if first.text in ("else", "elif"):
@@ -323,9 +254,8 @@ def _statement_start(scene: _Scene) -> Mistake | None:
         return scene.blame(f"{scene.shown} compares, and changes nothing.", "To give a value, write `=`.")
     if scene.at_end and scene.last == ")":
         return Mistake(span, "This names something to do, but does not do it.", "Put `do` before it.")
-    hint = (
-        f"A statement gives a value with `=`, `+=` or `-=`, or starts with let, {', '.join(sorted(_STATEMENT_WORDS))}."
-    )
+    starts = ", ".join(sorted(STATEMENT_WORDS | {"let"}))
+    hint = f"A statement gives a value with `=`, `+=` or `-=`, or starts with one of: {starts}."
     return Mistake(span, "This is not a statement.", hint)
 
 
@@ -334,12 +264,12 @@ def _condition(scene: _Scene) -> Mistake | None:
     if word == "unless":
         fix = "require X" if words == ["forbid"] else "when not (X)" if "when" in wanted else "if not (X)"
         return scene.blame("There is no `unless`.", f"Write `{fix}`, with your condition for X.")
-    if word == "if" and "when" in wanted:
+    if word == "if" and "when" in wanted and not scene.brackets:
         return scene.blame("A condition here starts with `when`.", "Write `when` for `if`.")
     if "else" in wanted and "*" in wanted and (scene.at_end or word in (":", ")", "]", ",", "for", "when")):
         culprit = next(token for token in reversed(scene.before) if token.type == "IF")
         hint = "Write `a if test else b`."
-        if words[0] in _CLAUSE_WORDS and not scene.brackets:
+        if words[0] in CLAUSE_WORDS and not scene.brackets:
             hint = "For a clause that only sometimes applies, write `when` for `if`."
         return Mistake(culprit.span, "This `if` has no `else`.", hint)
     if word == "=" and "==" in wanted:
@@ -348,7 +278,7 @@ def _condition(scene: _Scene) -> Mistake | None:
         return scene.blame("A single `=` gives a value, and does not compare.", "Write `is` or `==`.")
     if word == "==" and "=" in wanted:
         return scene.blame("`==` compares, and gives no value.", "Write a single `=`.")
-    if word in ("when", "then") and words[:1] and words[0] in _STATEMENT_WORDS | {"let"}:
+    if word in ("when", "then") and words[:1] and (words[0] in STATEMENT_WORDS or "=" in words):
         return scene.blame(f"A statement takes no `{word}`.", "Write `if test:`, and indent the statement under it.")
     if words == ["else"] and word == "if":
         return Mistake(cover(scene.before[0].span, scene.found.span), "`else if` is one word.", "Write `elif`.")
@@ -356,7 +286,7 @@ def _condition(scene: _Scene) -> Mistake | None:
         return scene.blame("`forbid` needs `when` before its condition.", "Write `forbid when ...`.")
     if len(words) == 2 and words[0] == "require" and words[1] in ("when", "if", "that"):
         return Mistake(scene.before[1].span, f"`require` takes no `{words[1]}` here.", "Write `require` and the test.")
-    if word in _COMPARATORS and scene.last in ("and", "or", "is") and "NUMBER" in wanted:
+    if word in COMPARATORS and scene.last in ("and", "or", "is") and "NUMBER" in wanted:
         return scene.blame(f"{scene.shown} needs a value on each side.", "Write each test in full: `n > 1 and n < 5`.")
     if words[-2:] in (["is", "in"], ["is", "a"], ["is", "an"]):
         return Mistake(scene.before[-1].span, f"`is` takes no `{scene.last}`.", "Write `x in list`, or `x is Kind`.")
@@ -365,6 +295,16 @@ def _condition(scene: _Scene) -> Mistake | None:
 
 def _phrase(scene: _Scene) -> Mistake | None:
     found, wanted, words = scene.found, scene.wanted, scene.words
+    if words == ["roll"]:
+        return scene.blame("A roll needs a name.", scene.form(words))
+    if words == ["stop"] and found.text == "(":
+        return scene.blame("`stop` by itself ends this action or event.", "For one named `stop`, write `do stop(...)`.")
+    if words == ["extend"] and found.text in ("table", "counters"):
+        return scene.blame("A chart is changed by `amend`.", f"Write `amend {found.text}`.")
+    if words == ["cost"] and found.text == "=":
+        return scene.blame("An action's `cost` takes no `=`.", "Write `cost 2`.")
+    if words[:1] == ["expect"] and words[1:] in (["refused"], ["rejected"]):
+        return scene.blame("`by` goes before the rule's name.", f"Write `expect {words[1]} by my_rule`.")
     if found.type == "DICE":
         return scene.blame(
             "Dice are rolled only by `roll`, one kind at a time.",
@@ -404,6 +344,6 @@ def _unfinished(scene: _Scene) -> Mistake | None:
     if ":" in scene.wanted and complete and scene.words[:1] not in (["option"], ["given"]):
         return scene.blame("A `:` is missing at the end of this line.", scene.form(scene.words))
     hint = scene.form(scene.words)
-    if scene.before and scene.before[0].type == "NAME" and "kind" in [token.text for token in scene.tokens[:2]]:
+    if scene.before and scene.before[0].type == "NAME" and scene.in_a("kind"):
         hint = "An attribute reads like `speed: whole = 4`, or `fast = speed > 3`."
     return scene.blame(f"Something is missing after `{shorten(scene.last)}`: expected {_choices(scene.wanted)}.", hint)
