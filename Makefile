@@ -1,0 +1,43 @@
+# Every target does its own set-up, in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+SHARED ?= ../shared
+CASES ?= asl_core.yaml battletech_core.yaml megamek/paths.jsonl megamek/stacking.jsonl
+FOLDERS := grammar compiler runtime rulesets formats tools
+
+.PHONY: demo test lint cases bench clean
+
+demo: .venv/has-base
+	$(BIN)/hexrules run examples/ambush.yaml
+	$(BIN)/hexrules run examples/ambush.yaml --rules asl --rules examples/deep_mud.rules
+
+test: .venv/has-test
+	$(BIN)/pytest -q
+
+# mypy cannot follow package-dir, so it checks a copy that is laid out as the installed package.
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build/typed/hexrules && mkdir -p build/typed
+	cp -Rp api build/typed/hexrules && cp -Rp $(FOLDERS) build/typed/hexrules
+	cd build/typed && ../../$(BIN)/mypy --strict hexrules
+
+cases: .venv/has-base
+	$(BIN)/python $(SHARED)/cases/run.py $(addprefix $(SHARED)/cases/,$(CASES))
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	touch $@

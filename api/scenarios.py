@@ -1,0 +1,263 @@
+"""From a scenario, and the board and unit files that it names, to what the runtime sets up."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from hexrules import shelf
+from hexrules.formats.shapes import What, format_problem, shape_problems
+from hexrules.formats.text import read_text
+from hexrules.runtime import limits
+from hexrules.runtime.board import Board, read_board
+from hexrules.runtime.engine import Rejected
+from hexrules.runtime.errors import Diagnostic, FileError, Keys, ScenarioError
+from hexrules.runtime.reading import quoted
+from hexrules.runtime.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    from hexrules.formats.documents import Document
+
+T = TypeVar("T")
+Path = str | os.PathLike[str]
+
+MOST_NESTED_BOARDS = 8
+
+
+class Source(NamedTuple):
+    """A scenario or board as it was written. `problems` are those of its shape."""
+
+    data: Any
+    document: Document | None = None
+    problems: tuple[Diagnostic, ...] = ()
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.document.file) if self.document else ""
+
+    def locate(self, problem: Diagnostic) -> Diagnostic:
+        return self.document.locate(problem) if self.document and not problem.file else problem
+
+    def failure(self, found: Iterable[Diagnostic] = ()) -> ScenarioError:
+        """The problems of shape, and those found since that are not the same mistakes again."""
+        fresh = [new for new in found if new.file or not any(_overlap(new.keys, old.keys) for old in self.problems)]
+        located = dict.fromkeys(map(self.locate, [*self.problems, *fresh][: limits.ERRORS]))
+        return ScenarioError(sorted(located, key=lambda problem: (problem.file, problem.line, problem.column)))
+
+
+def read_source(source: Path | Mapping[str, Any] | Source, what: What = "scenario") -> Source:
+    if isinstance(source, Source):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        if not isinstance(source, Mapping):
+            raise ScenarioError(f"A scenario is a path or a dict, but this is {quoted(source)}.")
+        written = Source(source)
+    else:
+        from hexrules.formats.documents import read_document  # A game from a dict has no need of YAML.
+
+        try:
+            document = read_document(read_text(source), os.fspath(source))
+        except FileError as error:
+            raise ScenarioError(error.diagnostics) from None
+        written = Source(document.data, document)
+    if problem := format_problem(written.data):
+        raise written.failure([problem])
+    if written.document:
+        written = written._replace(problems=tuple(shape_problems(written.data, what)))
+    if not isinstance(written.data, Mapping):
+        raise written.failure()
+    return written
+
+
+def start(
+    rules: Ruleset,
+    source: Path | Mapping[str, Any] | Source,
+    begin: Callable[[dict[str, Any]], T],
+    within: Path | None = None,
+) -> T:
+    """Call `begin` with the scenario, its files read in. No file outside the folder `within` is read."""
+    written = read_source(source)
+    files, scenario = _Files(rules, written, within), _sound(written.data, written.problems, ())
+    if "board" in scenario:
+        scenario["board"] = files.board(scenario["board"], ("board",))
+    if "pieces" in scenario:
+        scenario["pieces"] = files.pieces(scenario["pieces"], ("pieces",))
+    if files.problems and (files.lacks_pieces or scenario.get("board") is None):
+        raise written.failure(files.problems)
+    try:
+        game = begin(scenario)
+    except ScenarioError as error:
+        flawed = files.problems or written.problems
+        if not flawed and not written.document:
+            raise
+        # What the rules make of a position that was misread is not worth knowing.
+        found = () if flawed and isinstance(error, Rejected) else error.diagnostics
+        raise written.failure([*files.problems, *found]) from None
+    if files.problems or written.problems:
+        raise written.failure(files.problems)
+    return game
+
+
+def board_of(rules: Ruleset, written: Source, within: Path | None = None) -> Board:
+    """A scenario's board, with its corrections."""
+    files = _Files(rules, written, within)
+    board = files.board(written.data.get("board"), ("board",))
+    if board is None or files.problems or written.problems:
+        raise written.failure(files.problems)
+    return board
+
+
+def confined(path: str, within: Path | None, keys: Keys = ()) -> str:
+    if within is not None:
+        folder = os.path.join(os.path.realpath(within), "")
+        if "\0" in path or not os.path.join(os.path.realpath(path), "").startswith(folder):
+            raise ScenarioError(Diagnostic(f"`{path}` lies outside the folder that may be read.", keys=keys))
+    return path
+
+
+def path_from(folder: str, name: Path) -> str:
+    """A path that a file names, also if it was written on Windows."""
+    path = os.path.join(folder, name)
+    return path if "\\" not in path or os.path.exists(path) else path.replace("\\", "/")
+
+
+class _Files:
+    """Reads the files that one scenario or board names, and gathers what is wrong with them."""
+
+    def __init__(self, rules: Ruleset, written: Source, within: Path | None, chain: tuple[str, ...] = ()) -> None:
+        self.rules, self.written, self.within, self.chain = rules, written, within, chain
+        self.stamps: shelf.Stamps = {}
+        self.problems: list[Diagnostic] = []
+        self.lacks_pieces = False
+
+    def board(self, entry: Any, keys: Keys) -> Board | None:
+        """After a problem, the nearest board that there is, so that the pieces can be checked in the same run."""
+        if isinstance(entry, Board) and entry.vocabulary is self.rules.vocabulary:
+            return entry
+        base = None
+        with self._at(keys):
+            if isinstance(entry, str | os.PathLike):
+                return self._board_file(entry)
+            if not isinstance(entry, Mapping):
+                raise ScenarioError(f"Expected a path, or a board with a `size`, but found {quoted(entry)}.")
+            if problem := format_problem(entry):
+                raise ScenarioError(problem)
+            data = _sound(entry, self.written.problems, keys)
+            if "file" in data:
+                with self._at((*keys, "file")):
+                    base = self._board_file(data.pop("file"))
+                if base is None:
+                    return None
+            if "pieces" in data:
+                data["pieces"] = self.pieces(data["pieces"], (*keys, "pieces"))
+            return read_board(self.rules.vocabulary, data, base)
+        if not isinstance(entry, Mapping) or "pieces" in entry or format_problem(entry):
+            return None
+        try:
+            return base or read_board(self.rules.vocabulary, {"size": entry.get("size")})
+        except ScenarioError:
+            return None
+
+    def pieces(self, entries: Any, keys: Keys) -> Any:
+        if not isinstance(entries, Mapping) or len(entries) > limits.PIECES:
+            return entries
+        pieces = dict(entries)
+        for name, entry in entries.items():
+            if isinstance(entry, Mapping) and "file" in entry:
+                del pieces[name]
+                with self._at((*keys, name, "file")):
+                    pieces[name] = _corrected(self._kept("unit", entry["file"], self._read_unit), entry)
+        self.lacks_pieces |= len(pieces) < len(entries)
+        return {name: pieces[name] for name in entries if name in pieces}
+
+    @contextmanager
+    def _at(self, keys: Keys) -> Iterator[None]:
+        try:
+            yield
+        except (ScenarioError, FileError) as error:
+            self.problems += [self._named_at(problem, keys) for problem in error.diagnostics]
+
+    def _named_at(self, problem: Diagnostic, keys: Keys) -> Diagnostic:
+        """A problem with a whole file is shown where the file is named."""
+        if problem.line or (problem.file and not self.written.document):
+            return problem
+        message = f"{problem.file}: {problem.message}" if problem.file else problem.message
+        return problem._replace(message=message, file="", keys=(*keys, *problem.keys))
+
+    def _board_file(self, name: Any) -> Board:
+        board: Board = self._kept("board", name, self._read_board)
+        return board
+
+    def _kept(self, what: str, name: Any, read: Callable[[str, shelf.Stamps], Any]) -> Any:
+        if not isinstance(name, str | os.PathLike) or not name or "\0" in str(name):
+            raise ScenarioError(f"Expected the path of a {what} file, but found {quoted(name)}.")
+        path = confined(path_from(self.written.folder, name), self.within)
+        for file in shelf.files_in(path) if self.within else ():
+            confined(file, self.within)
+        found = shelf.kept(self.rules, what, path, lambda stamps: read(path, stamps))
+        for file in found.stamps if self.within else ():
+            confined(file, self.within)
+        self.stamps.update(found.stamps)
+        shelf.repeat_warnings(found)
+        return found.value
+
+    def _read_unit(self, path: str, stamps: shelf.Stamps) -> dict[str, Any]:
+        from hexrules.formats import megamek_units
+
+        return megamek_units.read_unit(path, self.rules.description)
+
+    def _read_board(self, path: str, stamps: shelf.Stamps) -> Board:
+        if reader := foreign_reader(path):
+            data = reader(path, self.rules.description)
+            try:
+                return read_board(self.rules.vocabulary, data)
+            except ScenarioError as error:
+                raise ScenarioError(problem._replace(file=path, keys=()) for problem in error.diagnostics) from None
+        chain = (*self.chain, os.path.realpath(path))
+        if chain[-1] in self.chain:
+            raise ScenarioError("This board ends up starting from itself.")
+        if len(chain) > MOST_NESTED_BOARDS:
+            raise ScenarioError(f"Boards may start from each other at most {MOST_NESTED_BOARDS} deep.")
+        written = read_source(path, "board")
+        files = _Files(self.rules, written, self.within, chain)
+        board = files.board(written.data, ())
+        if board is None or files.problems or written.problems:
+            raise written.failure(files.problems)
+        stamps.update(files.stamps)
+        return board
+
+
+def foreign_reader(path: str) -> Callable[[str, Mapping[str, Any]], dict[str, Any]] | None:
+    """The reader for another program's board; None for a file of our own."""
+    ending = os.path.splitext(path)[1].lower()
+    if ending in (".yaml", ".yml", ".json"):
+        return None
+    if ending == ".board":
+        from hexrules.formats import megamek_board
+
+        return megamek_board.read_board
+    from hexrules.formats import vasl
+
+    return vasl.read_board if vasl.is_board(path) else None
+
+
+def _corrected(unit: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A unit with the scenario's attributes on top. A keyed attribute keeps the keys that are not given."""
+    piece = dict(unit)
+    for name, value in entry.items():
+        both = isinstance(value, Mapping) and isinstance(unit.get(name), Mapping)
+        piece[name] = {**unit[name], **value} if both else value
+    del piece["file"]
+    return piece
+
+
+def _sound(data: Mapping[str, Any], problems: tuple[Diagnostic, ...], keys: Keys) -> dict[str, Any]:
+    """The sections whose shape is right, so that the runtime can go on to the other mistakes."""
+    unsound = {problem.keys[-1] for problem in problems if problem.keys and problem.keys[:-1] == keys}
+    return {section: entry for section, entry in data.items() if section not in unsound}
+
+
+def _overlap(one: Keys, other: Keys) -> bool:
+    return one[: len(other)] == other[: len(one)]
