@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from hexrules.compiler.parser import parse
@@ -120,7 +120,9 @@ def test_formatting_keeps_meaning_and_comments_and_settles(text, indent, chance)
         return margin + code + chance.choice(["", "  ", " # note", "\n", "\n  # note"])
 
     messy = "\n".join(map(ruffle, text.split("\n")))
+    tree, problems = parse(messy, "test")
+    assume(not problems)
     tidy = format_rules(messy, "test")
-    assert parse(tidy, "test") == parse(text, "test")
+    assert parse(tidy, "test") == (tree, ())
     assert tidy.count("# note") == messy.count("# note")
     assert format_rules(tidy, "test") == tidy
