@@ -1,1 +1,63 @@
-"""A rule language for hex-and-counter wargames."""
+"""A rule language for hex-and-counter wargames. `load` compiles rules, and the rules start games."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hexrules.game import Game
+    from hexrules.rules import Rules, load
+    from hexrules.runtime.errors import (
+        DataWarning,
+        Diagnostic,
+        Error,
+        Fault,
+        FileError,
+        OrderError,
+        Refused,
+        RulesError,
+        ScenarioError,
+    )
+    from hexrules.runtime.orders import Order
+    from hexrules.runtime.rulings import Explanation, Pending, Refusal, Result, Roll, Term, Verdict
+
+__all__ = [
+    "DataWarning",
+    "Diagnostic",
+    "Error",
+    "Explanation",
+    "Fault",
+    "FileError",
+    "Game",
+    "Order",
+    "OrderError",
+    "Pending",
+    "Refusal",
+    "Refused",
+    "Result",
+    "Roll",
+    "Rules",
+    "RulesError",
+    "ScenarioError",
+    "Term",
+    "Verdict",
+    "load",
+]
+
+_HOMES = ("runtime.errors", "runtime.rulings", "runtime.orders", "game", "rules")
+
+
+def __getattr__(name: str) -> Any:
+    # Importing any part of the package runs this file, so it loads nothing until a name is asked for.
+    if name in __all__:
+        for home in _HOMES:
+            found = getattr(import_module(f"hexrules.{home}"), name, None)
+            if found is not None and found.__module__ == f"hexrules.{home}":
+                globals()[name] = found
+                return found
+    raise AttributeError(f"module 'hexrules' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -31,7 +31,7 @@ class Name(Node):
 
 @dataclass(frozen=True)
 class TypeName(Node):
-    """`whole` or `Vehicle`; with an `item`, `optional T` (name "optional") or `list of T` (name "list")."""
+    """`whole` or `Piece`; with an `item`, `optional T` (name "optional") or `list of T` (name "list")."""
 
     name: str
     item: TypeName | None = None
@@ -475,7 +475,7 @@ class Event(Node):
 
 @dataclass(frozen=True)
 class Target(Node):
-    """`move`, or with an owner, the attribute `Vehicle.mp`."""
+    """`move`, or with an owner, the attribute `Kind.name`."""
 
     owner: Name | None
     name: Name

@@ -21,9 +21,9 @@ def checked_seed(seed: int | None) -> int:
     return int(seed)
 
 
-def draw(seed: int, secret: bool, position: int, faces: int) -> int:
-    """The die at a position in a seed's stream. Secret rolls have their own, so they never shift the open dice."""
-    digest = blake2b(b"%d %d %d" % (seed, secret, position), digest_size=8).digest()
+def draw(seed: int, stream: int, position: int, faces: int) -> int:
+    """One die. Open rolls share stream 0. Each order's secret rolls have their own, so they shift no later die."""
+    digest = blake2b(b"%d %d %d" % (seed, stream, position), digest_size=8).digest()
     return int.from_bytes(digest, "big") % faces + 1
 
 
@@ -46,7 +46,8 @@ class Script(NamedTuple):
 
 class Table:
     def __init__(self, seed: int, drawn: tuple[int, int], script: Script, real_dice: bool = False) -> None:
-        self.seed, self.drawn, self.script, self.real_dice = seed, list(drawn), script, real_dice
+        self.seed, self.script, self.real_dice, self.used_seed = seed, script, real_dice, False
+        (self._open, self._orders), self._secret = drawn, 0
         self.dice_used = self.choices_used = self.answers_used = 0
         self.rolls: list[Roll] = []
         self.log: list[tuple[str, str | None]] = []
@@ -68,9 +69,17 @@ class Table:
             if not isinstance(answer, tuple) or len(answer) != count or max(answer) > faces:
                 raise Question(self.script.side, f"Roll {count}d{faces} for {name}.", dice=count, faces=faces)
             return answer
-        stream = secret is not None
-        first, self.drawn[stream] = self.drawn[stream], self.drawn[stream] + count
+        if secret is None:
+            stream, first, self._open = 0, self._open, self._open + count
+        else:
+            stream, first, self._secret = 1 + self._orders, self._secret, self._secret + count
+        self.used_seed = True
         return tuple([draw(self.seed, stream, first + offset, faces) for offset in range(count)])
+
+    @property
+    def drawn(self) -> tuple[int, int]:
+        """Where the dice stand after this order: the open dice drawn, and the orders played."""
+        return self._open, self._orders + 1
 
     def choose(self, candidates: Sequence[Any], names: Sequence[str], side: str, question: str) -> Any:
         offered = {folded(name): candidate for name, candidate in zip(names, candidates, strict=True)}

@@ -131,7 +131,7 @@ class Engine:
         except Fault as fault:
             raise ScenarioError(fault.diagnostics) from None
         state.journal = []
-        return state, (state.table.drawn[0], state.table.drawn[1])
+        return state, state.table.drawn
 
     def _welcome(self, state: State) -> None:
         explain, play = self.code["SET_UP"]

@@ -17,7 +17,7 @@ from .rulings import Explanation, Ledger, Pending, Refusal, Result, Verdict
 from .sheets import Hexes, Hexsides, Piece, Pieces, Sheet, Sides
 from .snapshot import Step, steps_of, transplant
 from .state import Roster, State
-from .support import Refusing
+from .support import Refusing, explained
 from .views import seen_by
 from .vocabulary import NEUTRAL, folded, look_up
 
@@ -165,7 +165,7 @@ class Game:
         if isinstance(arguments, str):
             ledger.refuse(action.source, arguments)
         else:
-            cost = self._engine.ask(self._state, action.explain, ledger, arguments)
+            cost = self._engine.ask(self._state, explained, action.explain, ledger, arguments)
         return Verdict(
             str(order), cost is not None, None if cost is None else exact(cost), ledger.terms, ledger.refusals
         )
@@ -257,7 +257,7 @@ class Game:
             if cost is not None:
                 table.close()
                 self._last = Step(self._last, str(order), self._drawn, state.journal)
-                self._drawn, state.journal = (table.drawn[0], table.drawn[1]), []
+                self._drawn, state.journal = table.drawn, []
                 return Result(self._last.order, exact(cost), *table.seen_by(listener))
         except Refusing as refused:
             refusals = refused.refusals
@@ -335,7 +335,7 @@ class Game:
         twin = type(self)(self._rules, self._state.copy(), self._seed, self._drawn, self.real_dice)
         twin._last, twin._waiting, twin._viewer = self._last, self._waiting, self._viewer
         if seed is not None:
-            if self._waiting and self._waiting.table.drawn != list(self._drawn):
+            if self._waiting and self._waiting.table.used_seed:
                 raise OrderError("The pending order has already rolled dice, so answer it before changing the seed.")
             twin._seed = checked_seed(seed)
         return twin

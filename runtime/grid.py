@@ -206,7 +206,8 @@ class Grid:
         half_width = max(2 * abs(y), abs(x) + abs(y))
         forward = sorted((3 * x * q + 3 * y * (2 * r + q), q, r) for q, r in _STEPS[::2])[3:]
         strip, axial = self._axial(start)
-        here, between = (0, 0), []
+        here = (0, 0)
+        between: list[int] = []
         while True:
             for progress, q, r in forward:
                 q, r = here[0] + q, here[1] + r

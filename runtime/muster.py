@@ -87,6 +87,7 @@ class Muster:
         self._keys: Keys = ()
         self._twins: dict[str, int] = {}
         self._depth = 0
+        self._unnamed: set[str] = set()
 
     def follow(self, kinds: list[str], ids: Mapping[str, int]) -> None:
         """Number the things to come after those that a board or a game already has."""
@@ -95,13 +96,14 @@ class Muster:
     def enlist(self, pieces: Mapping[Any, Any]) -> None:
         """Add a scenario's `pieces`. All are named first, since one may refer to a later one."""
         named = []
+        # A piece whose own entry is wrong is reported once, and not again wherever it is named.
+        self._unnamed = {folded(str(name)) for name in pieces}
         for name, written in pieces.items():
             with self.problems.at("pieces", name):
                 entry = entries(written)
                 kind, counter = identify(self.vocabulary, entry, "Piece")
                 number = self.add(read_name(name, "the name of a piece"), kind, counter)
                 named.append((number, entry, ("pieces", name)))
-        self.problems.report()
         for number, entry, keys in named:
             self.fill(number, entry, keys)
 
@@ -145,6 +147,8 @@ class Muster:
             return self._new_part(value, wanted, self._owner)
         name = word(value, f"a {wanted}")
         if (number := self.ids.get(folded(name))) is None:
+            if folded(name) in self._unnamed:
+                return 0
             raise Unreadable(f"There is no piece called {quoted(name)}.", suggestion(name, self.ids))
         if wanted not in self.kind_of(number).lineage:
             raise Unfit(f"{name} is a {self.kind_of(number).name}, not a {wanted}.")

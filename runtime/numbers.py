@@ -19,7 +19,7 @@ Exact = int | Fraction
 _CEILING = 1 << limits.NUMBER_BITS
 _WRITTEN = re.compile(r"([-+]?)(?:(?:([0-9]+) +)?([0-9]+) ?/ ?([0-9]+)|([0-9]*[.][0-9]+|[0-9]+))")
 
-# Conversions already made: building a Fraction costs more than a whole check.
+# Conversions already made: making a Fraction costs more than a whole check.
 UNSCALED: dict[Exact | None, Exact | None] = {None: None}
 
 

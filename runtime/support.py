@@ -30,15 +30,19 @@ __all__ = [
     "between",
     "bounded",
     "counted",
+    "counter_of",
     "create",
+    "die",
     "divide",
     "exact",
     "item",
     "joined",
+    "lines",
     "nested",
     "present",
     "refusals",
     "rehearse",
+    "rekeyed",
     "reset",
     "short",
     "spoken",
@@ -77,8 +81,18 @@ class Bands(dict[Any, Any]):
 
 def refusals(s: State, explain: Explainer, arguments: tuple[Any, ...]) -> list[Refusal]:
     ledger = Ledger()
-    explain(s, ledger, arguments)
+    explained(s, explain, ledger, arguments)
     return ledger.refusals
+
+
+def explained(s: State, explain: Explainer, ledger: Ledger, arguments: tuple[Any, ...]) -> Any:
+    """The fast check stops at the first refusal, so a fault in what comes after it must not count here either."""
+    try:
+        return explain(s, ledger, arguments)
+    except Exception:
+        if not ledger.refusals:
+            raise
+        return None
 
 
 class _Rehearsal(Table):
@@ -158,6 +172,29 @@ def item(values: Sequence[Any], position: int) -> Any:
     return values[position - 1] if 1 <= position <= len(values) else None
 
 
+def die(dice: Sequence[int], position: int) -> int:
+    if not 1 <= position <= len(dice):
+        raise Trouble(f"This roll has no die number {position}.")
+    return dice[position - 1]
+
+
+def counter_of(s: State, thing: int) -> str:
+    if (counter := s.counter[thing]) is None:
+        raise Trouble(f"{s.name[thing]} was given by its kind, so it has no counter to look this up by.")
+    return counter
+
+
+def rekeyed(s: State, values: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
+    s.charge(len(values) // 8)
+    return {**values, key: value}
+
+
+def lines(s: State, one: int, other: int) -> tuple[tuple[int, ...], ...]:
+    found = s.grid.lines(one, other)
+    s.charge(4 * len(found[0]))
+    return found
+
+
 def audience(s: State, *named: Any) -> str | None:
     """The one side that may read a line naming these pieces, or None for all."""
     for value in named:
@@ -165,7 +202,8 @@ def audience(s: State, *named: Any) -> str | None:
             if side := audience(s, *value):
                 return side
         elif value is not None and value >= 0:
-            piece = value if s.owner[value] is None else s.owner[value]
+            owner = s.owner[value]
+            piece: int = value if owner is None else owner
             if s.hidden[piece]:
                 return s.side[piece]
     return None

@@ -1,0 +1,88 @@
+"""Loads rules, and starts games from scenario files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from types import CodeType
+from typing import TYPE_CHECKING, Any, cast
+
+from hexrules import scenarios
+from hexrules.compiler.shelf import Shelf, Sources, file_named
+from hexrules.game import Game
+from hexrules.runtime.errors import RulesError
+from hexrules.runtime.ruleset import Ruleset
+from hexrules.runtime.state import State
+
+if TYPE_CHECKING:
+    from hexrules.compiler.conditions import Condition
+    from hexrules.compiler.world import Program
+
+
+def load(*rulesets: str | os.PathLike[str], options: Mapping[str, Any] | None = None) -> Rules:
+    """Compile shipped rulesets and rule files together. An overlay brings its base."""
+    if not rulesets:
+        raise RulesError("Name at least one ruleset: a shipped one, or the path of a .rules file.")
+    if not isinstance(options, Mapping | None):
+        raise RulesError("Options are given as a dict of names and values.")
+    return compile_rules([file_named(each) for each in rulesets], Shelf(), options or {})
+
+
+def compile_rules(roots: Sequence[str], shelf: Shelf, options: Mapping[str, Any], traces: bool = False) -> Rules:
+    """Compile files from a shelf, which may hold texts that are on no disk."""
+    from hexrules.compiler.pipeline import analyse, translate
+
+    program = analyse(roots, shelf, options)
+    rules = Rules(translate(program, traces)[1], Sources(tuple(roots), shelf.texts), tuple(options))
+    rules._program = program
+    return rules
+
+
+def from_sources(sources: Sources, options: Mapping[str, Any]) -> Rules:
+    """Rules from texts alone. A worker process that is sent the same rules again and again compiles them once."""
+    chosen = tuple((name, tuple(value) if isinstance(value, list) else value) for name, value in options.items())
+    return _compiled(sources.roots, tuple(sources.texts.items()), chosen)
+
+
+@lru_cache(maxsize=8)
+def _compiled(
+    roots: tuple[str, ...], texts: tuple[tuple[str, str], ...], options: tuple[tuple[str, Any], ...]
+) -> Rules:
+    return compile_rules(roots, Shelf(dict(texts), disk=False), dict(options))
+
+
+class Rules(Ruleset):
+    """Made by `load`."""
+
+    def __init__(self, bytecode: CodeType, sources: Sources, chosen: Sequence[str]) -> None:
+        code: dict[str, Any] = {}
+        exec(bytecode, code)
+        super().__init__(code, sources.texts)
+        self._sources = sources
+        self._chosen = {name: self.description["options"][name]["value"] for name in chosen}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_sources, (self._sources, self._chosen)
+
+    def new_game(
+        self, scenario: Mapping[str, Any] | str | os.PathLike[str], seed: int | None = None, real_dice: bool = False
+    ) -> Game:
+        """Set up a scenario, from a file or a dict. Its `orders` are not played."""
+        begin = super().new_game
+        return cast(Game, scenarios.start(self, scenario, lambda plain: begin(plain, seed, real_dice)))
+
+    def _game_type(self) -> type[Game]:
+        return Game
+
+    @cached_property
+    def _program(self) -> Program:
+        from hexrules.compiler.pipeline import analyse
+
+        return analyse(self._sources.roots, Shelf(self._sources.texts, disk=False), self._chosen)
+
+    def _condition(self, text: str, state: State) -> Condition:
+        from hexrules.compiler.conditions import compile_condition
+        from hexrules.compiler.parser import parse_expression
+
+        return compile_condition(self._program, parse_expression(text, "condition"), state, {"condition": text})[0]

@@ -1,0 +1,46 @@
+"""Compiles a condition about one game, in which its pieces and sides go by their names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from hexrules.compiler import syntax
+from hexrules.compiler.emit import emit_condition
+from hexrules.compiler.expressions import Checker
+from hexrules.compiler.program import Const, Expr, Var, free_names
+from hexrules.compiler.report import Mistake, Report
+from hexrules.compiler.scope import Scope
+from hexrules.compiler.types import FLAG, NUMBER, SIDE
+from hexrules.compiler.world import Program
+from hexrules.runtime.errors import RulesError
+from hexrules.runtime.state import State
+from hexrules.runtime.vocabulary import Type
+
+Condition = Callable[[State, Any], Any]
+
+
+def compile_condition(
+    program: Program,
+    node: syntax.Expression,
+    state: State,
+    texts: Mapping[str, str],
+    traces: bool = False,
+    wanted: Type | None = FLAG,
+) -> tuple[Condition, Type]:
+    """A function of a position and the last order's scaled cost, and the type of what it returns."""
+    pieces = {name: thing for thing, name in enumerate(state.name) if state.owner[thing] is None}
+    names: dict[str, Expr] = {side: Const(SIDE, side) for side in state.sides}
+    names |= {"cost": Var(NUMBER, "#cost")} | {
+        name: Var(Type(state.kind[thing]), name) for name, thing in pieces.items()
+    }
+    checker, scope = Checker(program, Report(texts)), Scope(names)
+    try:
+        expr = checker.expect(node, scope, wanted) if wanted else checker.expression(node, scope)
+    except Mistake as mistake:
+        raise RulesError(checker.report.diagnostic(mistake.span or node.span, mistake.message, mistake.hint)) from None
+    used = list(free_names(expr))
+    code: dict[str, Any] = {}
+    exec(compile(emit_condition(program, expr, used, node.span, traces), "<compiled condition>", "exec"), code)
+    holds, numbers = code["HOLDS"], [pieces.get(name) for name in used]
+    return lambda position, cost: holds(position, [cost if number is None else number for number in numbers]), expr.type
