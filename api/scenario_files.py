@@ -75,11 +75,10 @@ def _placed(problem: Diagnostic, written: Source, names: list[str], options: lis
     """A ruleset or an option that cannot be used is shown where the scenario names it."""
     if problem.line or not written.document:
         return problem
-    for name in options:
-        if problem.keys[-1:] == (name,) or f"`{name}`" in problem.message:
-            return written.document.locate(problem._replace(keys=("options", name)))
+    if problem.keys:
+        return written.document.locate(problem) if problem.keys[-1] in options else problem
     for index, name in enumerate(names):
-        if problem.file == name or f"`{name}`" in problem.message:
+        if os.path.realpath(problem.file) == os.path.realpath(name) or f"`{name}`" in problem.message:
             message = f"{problem.file}: {problem.message}" if problem.file else problem.message
             return written.document.locate(problem._replace(message=message, keys=("rules", index)))
     return problem
