@@ -72,13 +72,19 @@ def read_board(path: str | Path, description: Mapping[str, Any]) -> dict[str, An
         raise ScenarioError(Diagnostic(message, file, hint="Play it under `battletech`, or an overlay of it."))
     sheet = _parse(read_text(Path(path)), file)
     kinds = description["kinds"]
-    lacking = {token for token in sheet.first_lines if token not in KNOWN}
+    # An overlay takes up any other token by giving Hex a flag or a whole number of that name.
+    extras = {
+        name: attribute["type"]
+        for name, attribute in kinds["Hex"]["attributes"].items()
+        if name not in KNOWN and attribute["stored"] and attribute["type"] in ("flag", "whole")
+    }
+    lacking = {token for token in sheet.first_lines if token not in KNOWN and token not in extras}
 
     alike = defaultdict(list)
     pieces = {}
     for spot, (level, tokens) in sheet.hexes.items():
         values: dict[str, int] = {}
-        for token, attribute, value in _attributes(level, tokens):
+        for token, attribute, value in _attributes(level, tokens, extras):
             if attribute in kinds["Hex"]["attributes"]:
                 values[attribute] = value
             else:
@@ -178,7 +184,7 @@ def _tokens(terrain: str) -> Tokens:
     return tokens
 
 
-def _attributes(level: int, tokens: Tokens) -> Iterator[tuple[str, str, int]]:
+def _attributes(level: int, tokens: Tokens, extras: Mapping[str, str]) -> Iterator[tuple[str, str, int]]:
     """The attributes of a hex and their values, each after the token that it comes from."""
     if level:
         yield "level", "level", level
@@ -189,6 +195,8 @@ def _attributes(level: int, tokens: Tokens) -> Iterator[tuple[str, str, int]]:
             yield token, FLAGS[token][min(grade, len(FLAGS[token])) - 1], True
         elif grade > 0 and token == "water":
             yield token, "depth", grade
+        elif token in extras:
+            yield token, token, True if extras[token] == "flag" else grade
 
 
 def _structure(token: str, tokens: Tokens) -> dict[str, Any]:
