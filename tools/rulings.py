@@ -102,8 +102,8 @@ def _amount(term: Term) -> str:
 
 def _cited(rows: Sequence[tuple[str, Term | Refusal]]) -> list[str]:
     """Each sentence, then in columns its rule, its place and its citation."""
-    sentences = max([36, *(len(text) for text, _ in rows if len(text) <= 80)])
-    names = max([14, *(len(entry.rule) for _, entry in rows)])
+    sentences = max([42, *(len(text) for text, _ in rows if len(text) <= 80)])
+    names = max([16, *(len(entry.rule) for _, entry in rows)])
     lines = []
     for text, entry in rows:
         place = f"{os.path.basename(entry.file)}:{entry.line}" if entry.file else ""

@@ -47,10 +47,12 @@ def check(rulesets: tuple[str, ...], apart: bool, options: dict[str, str], as_js
 
     report(found)
     errors = [problem for problem in found if problem.severity == "error"]
+    # A mistake without a line is about the name, file or option that was given.
+    status = 0 if not errors else NO if all(error.line for error in errors) else UNUSABLE
     if as_json:
         warnings = [problem_data(problem) for problem in found if problem.severity == "warning"]
         show_json({"ok": not errors, "sound": sound, "errors": list(map(problem_data, errors)), "warnings": warnings})
     else:
-        click.echo(styled("\n".join([*lines, *([counted(len(errors), "error")] if errors else [])])))
-    # A mistake without a line is about the name, file or option that was given.
-    click.get_current_context().exit(0 if not errors else NO if all(error.line for error in errors) else UNUSABLE)
+        for line in [*lines, counted(len(errors), "error")] if status == NO else lines:
+            click.echo(styled(line))
+    click.get_current_context().exit(status)

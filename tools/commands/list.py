@@ -1,12 +1,14 @@
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
-import hexrules
-from hexrules.compiler.shelf import shipped
-from hexrules.runtime.plain import spoken
+from hexrules.compiler import syntax
+from hexrules.compiler.gather import Layer, gather
+from hexrules.compiler.report import Report
+from hexrules.compiler.shelf import Shelf, file_named, shipped
 from hexrules.tools.options import json_option
 from hexrules.tools.terminal import show_json, styled
 
@@ -17,22 +19,42 @@ from hexrules.tools.terminal import show_json, styled
 def list(rulesets: tuple[str, ...], as_json: bool) -> None:
     """Show the shipped rulesets, each with the options that it adds or changes.
 
-    With RULESETS, show those instead, with all their options.
+    With RULESETS, show those and their bases instead.
     """
-    entries: dict[str, dict[str, Any]] = {}
-    for name in rulesets or shipped():
-        description = hexrules.load(name).description
-        bases, options = description["rulesets"][-1]["bases"], description["options"]
-        entries[name] = {"name": description["name"], "title": description["title"], "bases": bases, "options": options}
+    entries = [*_entries([*map(file_named, rulesets)] or [*shipped().values()])]
     if as_json:
-        show_json({"ok": True, "rulesets": [*entries.values()]})
+        show_json({"ok": True, "rulesets": entries})
         return
-    width = max(len(entry["name"]) for entry in entries.values())
-    for entry in entries.values():
-        bases = [] if rulesets else [entries[base]["options"] for base in entry["bases"]]
+    width = max(len(entry["name"]) for entry in entries)
+    for entry in entries:
         extends = styled(f"  (extends {', '.join(entry['bases'])})", dim=True) if entry["bases"] else ""
-        click.echo(f"{styled(entry['name'].ljust(width), bold=True)}  {styled(entry['title'])}{extends}")
+        click.echo(f"{styled(entry['name'].ljust(width), bold=True)}  {styled(entry['title'])}".rstrip() + extends)
         for name, option in entry["options"].items():
-            if all(base.get(name) != option for base in bases):
-                setting = f"{name} = {spoken(option['value'])}"
-                click.echo(styled(f"    {setting:<{max(width, 24)}}  {option['help'] or option['type']}"))
+            setting = f"{name} = {option['value']}"
+            click.echo(styled(f"    {setting:<28}  {option['help']}".rstrip()))
+
+
+def _entries(files: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """Rulesets are only parsed, since compiling every overlay on its base would take many seconds."""
+    shelf = Shelf()
+    report = Report(shelf.texts)
+    layers = {layer.file: layer for layer in gather(files, shelf, report)}
+    for layer in layers.values():
+        lineage = [other for other in layers.values() if other is layer or other.file in layer.ancestors]
+        declared = {node.name.text: node for other in lineage for node in _options(other)}
+        values = {node.name.text: node.default for node in _options(layer)}
+        values |= {node.name.text: node.value for node in layer.declarations if isinstance(node, syntax.SetOption)}
+        yield {
+            "name": layer.header.name.text,
+            "title": layer.header.title,
+            "bases": [base.text for base in layer.header.bases],
+            "options": {
+                name: {"type": report.quote(node.type.span), "value": report.quote(value.span), "help": node.help}
+                for name, value in values.items()
+                if (node := declared.get(name))
+            },
+        }
+
+
+def _options(layer: Layer) -> Iterator[syntax.Option]:
+    return (node for node in layer.declarations if isinstance(node, syntax.Option))
