@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     )
     from hexrules.runtime.orders import Order
     from hexrules.runtime.rulings import Explanation, Pending, Refusal, Result, Roll, Term, Verdict
+    from hexrules.saves import open_game
 
 __all__ = [
     "DataWarning",
@@ -43,9 +44,10 @@ __all__ = [
     "Term",
     "Verdict",
     "load",
+    "open_game",
 ]
 
-_HOMES = ("runtime.errors", "runtime.rulings", "runtime.orders", "game", "rules")
+_HOMES = ("runtime.errors", "runtime.rulings", "runtime.orders", "game", "rules", "saves")
 
 
 def __getattr__(name: str) -> Any:

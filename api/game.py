@@ -1,9 +1,34 @@
-"""A game that can be saved to a file."""
+"""A game that can be saved, with the rules that it is played by."""
 
 from __future__ import annotations
 
+import os
+from typing import TYPE_CHECKING, Any, cast
+
 from hexrules.runtime import game
+
+if TYPE_CHECKING:
+    from hexrules.rules import Rules
 
 
 class Game(game.Game):
+    """Made by `new_game` or `open_game`. One thread at a time may use a game; give each thread its own `copy`."""
+
     __slots__ = ()
+
+    @property
+    def rules(self) -> Rules:
+        return cast("Rules", self._rules)
+
+    def to_data(self) -> dict[str, Any]:
+        """The save as plain data that `json` can write. `open_game` takes it back."""
+        from hexrules.formats.saves import SavedRules, pack
+        from hexrules.runtime.records import game_data
+
+        return pack(SavedRules(*self.rules._sources, self.rules._chosen), game_data(self))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game and its rules to one file. If that fails, an older file of that name is left whole."""
+        from hexrules.formats.saves import write_save
+
+        write_save(path, self.to_data())

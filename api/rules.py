@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -41,15 +42,12 @@ def compile_rules(roots: Sequence[str], shelf: Shelf, options: Mapping[str, Any]
 
 def from_sources(sources: Sources, options: Mapping[str, Any]) -> Rules:
     """Rules from texts alone. A worker process that is sent the same rules again and again compiles them once."""
-    chosen = tuple((name, tuple(value) if isinstance(value, list) else value) for name, value in options.items())
-    return _compiled(sources.roots, tuple(sources.texts.items()), chosen)
+    return _compiled(sources.roots, tuple(sources.texts.items()), json.dumps(options))
 
 
 @lru_cache(maxsize=8)
-def _compiled(
-    roots: tuple[str, ...], texts: tuple[tuple[str, str], ...], options: tuple[tuple[str, Any], ...]
-) -> Rules:
-    return compile_rules(roots, Shelf(dict(texts), disk=False), dict(options))
+def _compiled(roots: tuple[str, ...], texts: tuple[tuple[str, str], ...], options: str) -> Rules:
+    return compile_rules(roots, Shelf(dict(texts), disk=False), json.loads(options))
 
 
 class Rules(Ruleset):
