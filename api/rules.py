@@ -9,16 +9,18 @@ from functools import cached_property, lru_cache
 from types import CodeType
 from typing import TYPE_CHECKING, Any, cast
 
-from hexrules import scenarios
-from hexrules.compiler.shelf import Shelf, Sources, file_named
+from hexrules import cache
+from hexrules.compiler.shelf import Shelf, Sources, file_named, path_of
 from hexrules.game import Game
-from hexrules.runtime.errors import RulesError
+from hexrules.runtime.errors import FileError, RulesError
 from hexrules.runtime.ruleset import Ruleset
 from hexrules.runtime.state import State
 
 if TYPE_CHECKING:
     from hexrules.compiler.conditions import Condition
     from hexrules.compiler.world import Program
+
+Visit = tuple[str, str | None, str | None]
 
 
 def load(*rulesets: str | os.PathLike[str], options: Mapping[str, Any] | None = None) -> Rules:
@@ -27,7 +29,49 @@ def load(*rulesets: str | os.PathLike[str], options: Mapping[str, Any] | None = 
         raise RulesError("Name at least one ruleset: a shipped one, or the path of a .rules file.")
     if not isinstance(options, Mapping | None):
         raise RulesError("Options are given as a dict of names and values.")
-    return compile_rules([file_named(each) for each in rulesets], Shelf(), options or {})
+    roots, options, shelf = tuple(map(file_named, rulesets)), dict(options or {}), _Visited()
+    # What these files came to last time, and from which texts. Two folders may each have a `house.rules`.
+    request = ("files", roots, [os.path.abspath(path_of(root)) for root in roots], options)
+    match cache.fetch(*request):
+        case visits, chosen if shelf.is_unchanged(visits):
+            return _from_cache(Sources(roots, shelf.texts), chosen)
+    shelf.visits.clear()
+    rules = compile_rules(roots, shelf, options)
+    cache.keep(rules._bytecode, *_key(rules._sources, rules._chosen))
+    cache.keep((list(shelf.visits), rules._chosen), *request)
+    return rules
+
+
+class _Visited(Shelf):
+    """Notes each file that is asked for, who asked, and what it held or that it was absent."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.visits: list[Visit] = []
+
+    def read(self, file: str, beside: str | None = None) -> str | None:
+        text = super().read(file, beside)
+        self.visits.append((file, beside, text))
+        return text
+
+    def is_unchanged(self, visits: list[Visit]) -> bool:
+        """Stopping at the first difference, this reads only what the compiler would, and under the same checks."""
+        try:
+            return all(self.read(file, beside) == text for file, beside, text in visits)
+        except FileError:
+            return False
+
+
+def _key(sources: Sources, options: Mapping[str, Any]) -> tuple[Any, ...]:
+    return "bytecode", sources.roots, sorted(sources.texts.items()), sorted(options.items())
+
+
+def _from_cache(sources: Sources, options: Mapping[str, Any]) -> Rules:
+    if bytecode := cache.fetch(*_key(sources, options)):
+        return Rules(bytecode, sources, tuple(options))
+    rules = compile_rules(sources.roots, Shelf(sources.texts, disk=False), options)
+    cache.keep(rules._bytecode, *_key(rules._sources, rules._chosen))
+    return rules
 
 
 def compile_rules(roots: Sequence[str], shelf: Shelf, options: Mapping[str, Any], traces: bool = False) -> Rules:
@@ -47,7 +91,7 @@ def from_sources(sources: Sources, options: Mapping[str, Any]) -> Rules:
 
 @lru_cache(maxsize=8)
 def _compiled(roots: tuple[str, ...], texts: tuple[tuple[str, str], ...], options: str) -> Rules:
-    return compile_rules(roots, Shelf(dict(texts), disk=False), json.loads(options))
+    return _from_cache(Sources(roots, dict(texts)), json.loads(options))
 
 
 class Rules(Ruleset):
@@ -57,7 +101,7 @@ class Rules(Ruleset):
         code: dict[str, Any] = {}
         exec(bytecode, code)
         super().__init__(code, sources.texts)
-        self._sources = sources
+        self._bytecode, self._sources = bytecode, sources
         self._chosen = {name: self.description["options"][name]["value"] for name in chosen}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -67,6 +111,8 @@ class Rules(Ruleset):
         self, scenario: Mapping[str, Any] | str | os.PathLike[str], seed: int | None = None, real_dice: bool = False
     ) -> Game:
         """Set up a scenario, from a file or a dict. Its `orders` are not played."""
+        from hexrules import scenarios
+
         begin = super().new_game
         return cast(Game, scenarios.start(self, scenario, lambda plain: begin(plain, seed, real_dice)))
 
