@@ -9,6 +9,7 @@ from typing import Any
 from hexrules.compiler.describe import describe, has_actor
 from hexrules.compiler.effects import deeds_of, worked_out_defaults
 from hexrules.compiler.emit_expressions import Expressions, as_tuple, literal
+from hexrules.compiler.emit_reach import emit_reach
 from hexrules.compiler.emit_rulings import Mode, Ruling
 from hexrules.compiler.emit_statements import write_default
 from hexrules.compiler.listing import Function, Listing
@@ -22,6 +23,7 @@ from hexrules.compiler.program import (
     Fold,
     Law,
     Loop,
+    Op,
     Parameter,
     Read,
     Remove,
@@ -56,6 +58,7 @@ def emit(program: Program, traces: bool = False) -> str:
         "DEFAULTS": as_tuple(
             [f"({field.column!r}, {emitter.default(field).name})" for field in worked_out_defaults(program)]
         ),
+        "REACH": emit_reach(emitter),
         "DESCRIPTION": _by_name((name, repr(part)) for name, part in description.items()),
     }
     return emitter.listing.source(f"The rules {description['name']}, compiled by hexrules.", exports)
@@ -95,6 +98,13 @@ class Emitter:
     @cached_property
     def _statement_types(self) -> set[type]:
         return {type(node) for target in self.program.targets.values() for node in walk(deeds_of(target))}
+
+    @cached_property
+    def dice_read_singly(self) -> set[str]:
+        nodes = (node for target in self.program.targets.values() for node in walk(deeds_of(target)))
+        return {
+            name for node in nodes if type(node) is Op and node.name == "die" for name in free_names(node.operands[0])
+        }
 
     @property
     def removes(self) -> bool:

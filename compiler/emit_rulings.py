@@ -10,8 +10,9 @@ cost, the cost, the other requirements. So the fast ones and the explaining one 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any, Literal
 
 from hexrules.compiler.effects import deeds_of, may_refuse_late
@@ -64,6 +65,7 @@ class Ruling:
         # Lets and guards are written just before their first use, so a refusal costs only what it needs.
         self.definitions: dict[str, Let] = {each.var.name: each for each in target.lets}
         self.written: set[str] = set()
+        self.refuse = "return None"
         self.applies: dict[str, Expr] = {}
         self._depends: dict[str, frozenset[str]] = {}
         for law in self.laws:
@@ -127,7 +129,7 @@ class Ruling:
 
     # The function as a whole
 
-    def write(self, blanks: Collection[str] = ()) -> None:
+    def write(self, blanks: Collection[str] = (), statements: Callable[[str], Statements] | None = None) -> None:
         function, target = self.function, self.target
         function.signature += ["out"] * self.explains
         names = [self.code(each.var) for each in target.parameters]
@@ -141,7 +143,8 @@ class Ruling:
         self.requirements(blanks)
         result = self.code(self.total) if target.what == "action" and self.mode != "might" else "0"
         if self.mode == "play":
-            self.deeds(Statements(self.code, result))
+            self.prepare_deeds()
+            self.deeds(statements(result) if statements else Statements(self.code, result))
         elif (
             self.mode in ("check", "why") and may_refuse_late(self.emitter.program, target) and target.what == "action"
         ):
@@ -149,17 +152,26 @@ class Ruling:
         function.span = target.span
         function.line(f"return None if out.refusals else {result}" if self.explains else f"return {result}")
 
-    def candidates(self, blanks: Collection[str] = (), refuse: str = "return None") -> None:
+    def candidates(
+        self, blanks: Collection[str] = (), refuse: str = "return None", proven: Collection[Expr] = ()
+    ) -> None:
         self.function.span = self.target.span
         for parameter in self.target.parameters:
             for test in parameter.tests:
-                if self.depends(test).isdisjoint(blanks):
+                if test not in proven and self.depends(test).isdisjoint(blanks):
                     with self.function.block(f"if {self.code(negation(test))}"):
                         if self.explains:
                             text = f" is not among the choices for `{parameter.var.name}` in {self.target.name}."
                             sentence = Op(TEXT, "sentence", (parameter.var, Const(TEXT, text)))
                             self.function.line(f"out.refuse({self.emitter.source(self.target)}, {self.code(sentence)})")
                         self.function.line(refuse)
+
+    def early_bans(self, unknown: Collection[str], refuse: str) -> None:
+        """Get those bans out of the way that need neither the cost nor some of the arguments."""
+        self.refuse = refuse
+        for each in [each for each in self.bans if self._decides_on(*each).isdisjoint(["cost", *unknown])]:
+            self._ban(*each)
+            self.bans.remove(each)
 
     def requirements(self, blanks: Collection[str] = (), refuse: str = "return None") -> None:
         """The bans and the cost. `refuse` is the statement that gives up."""
@@ -185,19 +197,21 @@ class Ruling:
             self._ban(*each)
         self._trace_waivers(unknown)
 
+    def prepare_deeds(self) -> None:
+        """Work out the lets and guards that the statements need, before anything changes."""
+        self.need([self.applies[law.name] for law in self.laws if law.before or law.after], deeds_of(self.target))
+
     def deeds(self, statements: Statements) -> None:
-        hooked = [law for law in self.laws if law.before or law.after]
-        self.need([self.applies[law.name] for law in hooked], deeds_of(self.target))
         for moment in ("before", "body", "after"):
             if moment == "body":
                 statements.block(self.target.body)
                 continue
-            for law in hooked:
+            for law in self.laws:
                 if block := getattr(law, moment):
                     self.function.span = law.span
                     with self._when(self.applies[law.name]):
                         self._trace(law, "'applied'")
-                        statements.block(block)
+                        statements.hook(law, block)
 
     def _rehearse(self) -> None:
         function = self.function
@@ -247,6 +261,9 @@ class Ruling:
             test = self.applies[law.name] if is_bare else _holds(clause, _breach(clause))
             with self._when(None if is_bare else self.applies[law.name]):
                 self._trace(law, f"'refused' if ({self.code(test)}) else 'allowed'")
+        if clause.loops and self.refuse == "continue":
+            # Inside the clause's own loop, `continue` would go on with that one.
+            clause = replace(clause, loops=(), operand=None, condition=_holds(clause, _breach(clause)))
         with self._rounds(law, clause, last=_breach(clause)):
             if not self.explains:
                 function.line(self.refuse)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hexrules.compiler import program as ir
 from hexrules.compiler.effects import is_uncertain
 from hexrules.compiler.emit_expressions import Expressions, literal
+from hexrules.compiler.listing import Function
 from hexrules.compiler.operations import local
 from hexrules.compiler.program import Block, Field, Var
 from hexrules.compiler.types import required
@@ -22,9 +23,15 @@ class Statements:
     def block(self, statements: Block) -> None:
         for statement in statements:
             self.function.span = statement.span
-            self._statement(statement)
+            self.statement(statement)
 
-    def _statement(self, node: ir.Statement) -> None:
+    def hook(self, law: ir.Law, block: Block) -> None:
+        self.block(block)
+
+    def play(self, target: ir.Target) -> Function:
+        return self.emitter.ruling(target, "play")
+
+    def statement(self, node: ir.Statement) -> None:
         code, function = self.code, self.function
         match node:
             case ir.Let():
@@ -43,9 +50,10 @@ class Statements:
                     self.block(node.body)
             case ir.Roll():
                 side = code(node.side) if node.side else None
+                singly = node.dice.name in self.emitter.dice_read_singly
                 function.line(f"s.charge({node.count * 4})")
                 function.line(
-                    f"{code(node.dice)} = s.table.roll({node.purpose!r}, {node.count}, {node.faces}, {side})",
+                    f"{code(node.dice)} = s.table.roll({node.purpose!r}, {node.count}, {node.faces}, {side}, {singly})",
                     pauses=True,
                 )
             case ir.Do():
@@ -69,7 +77,7 @@ class Statements:
 
     def _do(self, target: ir.Target, arguments: str) -> None:
         function, pauses = self.function, is_uncertain(self.program, target)
-        play = function.calls(self.emitter.ruling(target, "play"))
+        play = function.calls(self.play(target))
         if target.what == "event":
             function.line(f"{play}(s, {arguments})", pauses=pauses)
             return

@@ -39,6 +39,7 @@ _RESERVED = (
     "len",
     "max",
     "min",
+    "next",
     "range",
     "str",
     "sum",
@@ -175,7 +176,8 @@ class Listing:
         self._weigh()
         lines = [f"# {printable(title)}", "", f"from hexrules.runtime.support import {', '.join(support.__all__)}", ""]
         lines += "\n".join(f"{name} = {text}" for name, text in self._constants.values()).split("\n")
-        places, live = {}, {}
+        places: dict[int, Span] = {}
+        live: dict[int, tuple[str, ...]] = {}
         for function in self.functions.values():
             lines += [
                 "",

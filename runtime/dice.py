@@ -52,17 +52,18 @@ class Table:
         self.rolls: list[Roll] = []
         self.log: list[tuple[str, str | None]] = []
 
-    def roll(self, name: str, count: int, faces: int, secret: str | None) -> tuple[int, ...]:
+    def roll(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> tuple[int, ...]:
+        """`singly` says that rules read the single dice, and not only their total."""
         dice = self.script.dice[self.dice_used : self.dice_used + count]
         self.dice_used += len(dice)
         if dice and max(dice) > faces:
             raise OrderError(f"A die with {faces} faces cannot show {max(dice)}.")
         if len(dice) < count:
-            dice += self.throw(name, count - len(dice), faces, secret)
+            dice += self.throw(name, count - len(dice), faces, secret, singly)
         self.rolls.append(Roll(name, dice, sum(dice), faces, secret))
         return dice
 
-    def throw(self, name: str, count: int, faces: int, secret: str | None) -> tuple[int, ...]:
+    def throw(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> tuple[int, ...]:
         """Dice that the order did not give. Asking for a secret roll would betray it, so the seed supplies those."""
         if self.real_dice and secret is None:
             answer = self._answer()

@@ -22,7 +22,7 @@ from .views import seen_by
 from .vocabulary import NEUTRAL, folded, look_up
 
 if TYPE_CHECKING:
-    from .reach import Reach
+    from .routes import Reach
     from .ruleset import Ruleset
 
 

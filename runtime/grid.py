@@ -41,11 +41,11 @@ def parse_label(label: str, labels: str) -> tuple[int, int] | None:
     return (26 * (len(found[1]) - 1) + ord(found[2]) - 64, int(found[3])) if found else None
 
 
-class _Memo(dict[int, tuple[int, ...]]):
-    def __init__(self, work_out: Callable[[int], tuple[int, ...]]) -> None:
+class _Memo(dict[Any, tuple[int, ...]]):
+    def __init__(self, work_out: Callable[[Any], tuple[int, ...]]) -> None:
         self._work_out = work_out
 
-    def __missing__(self, key: int) -> tuple[int, ...]:
+    def __missing__(self, key: Any) -> tuple[int, ...]:
         self[key] = value = self._work_out(key)
         return value
 
@@ -74,6 +74,7 @@ class Grid:
             {delta: ((hour - ahead) % 12 or 12) * SCALE for hour, delta in self.deltas.items()} for ahead in range(12)
         )
         self.neighbors = _Memo(self._neighbors)
+        self.arcs = _Memo(self._arc)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return grid_of, self._recipe
@@ -92,6 +93,13 @@ class Grid:
 
     def _neighbors(self, place: int) -> tuple[int, ...]:
         return tuple(other for hour in self.side_hours if (other := self.toward(place, hour)))
+
+    def _arc(self, key: tuple[int, int, int]) -> tuple[int, ...]:
+        """The neighbors of a hex that lie at certain hours from a facing. The hours come as a set of bits."""
+        place, ahead, hours = key
+        return tuple(
+            other for other in self.neighbors[place] if hours >> self.clocks[ahead][other - place] // SCALE & 1
+        )
 
     @cached_property
     def hexes(self) -> tuple[int, ...]:

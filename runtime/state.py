@@ -50,10 +50,11 @@ class State:
     phase: list[str]
     playing: list[str]
     table: Table
+    risks: list[str]
 
     def __init__(self, vocabulary: Vocabulary, grid: Grid, sides: tuple[str, ...], columns: dict[str, Any]) -> None:
         self.vocabulary, self.grid, self.sides = vocabulary, grid, sides
-        self.neighbors, self.crossing, self.clocks = grid.neighbors, grid.crossing, grid.clocks
+        self.neighbors, self.arcs, self.crossing, self.clocks = grid.neighbors, grid.arcs, grid.crossing, grid.clocks
         self.roster = Roster()
         self.journal: list[Change] = []
         self.steps, self.depth = limits.STEPS, 0
@@ -158,7 +159,7 @@ class State:
                 self.journal.append(("at", place, there))
                 at[place] = edit(there, piece)
 
-    def _shift(self, piece: int, place: int) -> list[tuple[int, int]]:
+    def shift(self, piece: int, place: int) -> list[tuple[int, int]]:
         """Move a piece with all that it carries. Returns each piece that moved, with its origin."""
         moved, waiting = [], [piece]
         for mover in waiting:
@@ -177,7 +178,7 @@ class State:
     def move(self, piece: int, place: int) -> list[tuple[int, int]]:
         if self.carrier[piece] is not None and self.hex[piece] != place:
             self.carry(piece, None)
-        return self._shift(piece, place)
+        return self.shift(piece, place)
 
     def carry(self, piece: int, carrier: int | None) -> list[tuple[int, int]]:
         above = carrier
@@ -195,7 +196,7 @@ class State:
             return []
         self.charge(len(self.cargo[carrier]) // 8)
         self.put("cargo", carrier, _with(self.cargo[carrier], piece))
-        return self._shift(piece, self.hex[carrier])
+        return self.shift(piece, self.hex[carrier])
 
     def cover(self, piece: int, places: tuple[int, ...]) -> None:
         self._file(piece, _without)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import wraps
+from heapq import heappush
 from typing import Any
 
 from . import limits
@@ -24,7 +25,9 @@ __all__ = [
     "Fraction",
     "Ledger",
     "Refusing",
+    "Stopped",
     "Type",
+    "Uncertain",
     "as_whole",
     "audience",
     "between",
@@ -35,6 +38,7 @@ __all__ = [
     "die",
     "divide",
     "exact",
+    "heappush",
     "item",
     "joined",
     "lines",
@@ -59,6 +63,14 @@ class Refusing(Exception):
 
     def __init__(self, found: list[Refusal]) -> None:
         self.refusals = found
+
+
+class Stopped(Exception):
+    """A `stop` ends the step that a search is trying."""
+
+
+class Uncertain(Exception):
+    """A roll or a choice ends a rule's block in a search."""
 
 
 class Bands(dict[Any, Any]):
@@ -96,7 +108,7 @@ def explained(s: State, explain: Explainer, ledger: Ledger, arguments: tuple[Any
 
 
 class _Rehearsal(Table):
-    def throw(self, name: str, count: int, faces: int, secret: str | None) -> tuple[int, ...]:
+    def throw(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> tuple[int, ...]:
         raise Question(None, name)
 
 

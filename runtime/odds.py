@@ -1,0 +1,219 @@
+"""Exact odds, by playing orders again for every way the dice can fall.
+
+Branches that come to the same roll with the same position and the same live locals are merged, so
+twenty rolls that count hits take thousands of replays, not 11 to the 20th.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from types import FrameType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import limits
+from .dice import Question, Script, Table
+from .differences import Differences, differences, frozen
+from .errors import Diagnostic, Fault, OrderError
+from .orders import Order, bind, parse_order
+from .state import State
+from .support import Refusing
+
+if TYPE_CHECKING:
+    from .game import Game
+
+Dice = tuple[int, ...]
+Condition = Callable[[State], bool]
+_STEPS_IN_ALL = 50 * limits.STEPS
+
+
+class _Branch(NamedTuple):
+    state: State
+    changed: Differences
+    chance: Fraction
+
+
+class _Fork(Question):
+    """A replay has come to a roll that its script does not cover."""
+
+    def __init__(self, count: int, faces: int, singly: bool, locals_alive: Hashable) -> None:
+        super().__init__(None, "", dice=count, faces=faces)
+        self.singly, self.locals_alive = singly, locals_alive
+
+
+class _Replay(Table):
+    def __init__(self, script: Script, thrown: tuple[Dice, ...]) -> None:
+        super().__init__(0, (0, 0), script)
+        self._thrown = iter(thrown)
+
+    def throw(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> Dice:
+        if (dice := next(self._thrown, None)) is None:
+            raise _Fork(count, faces, singly, (self.dice_used, self.choices_used, *_locals_alive()))
+        return dice
+
+
+def _locals_alive() -> Iterator[Hashable]:
+    """Where each running function of the rules stands, with the locals that the compiler says it still needs."""
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and frame.f_code is not _Odds.play.__code__:
+        if (live := frame.f_globals.get("LIVE")) is not None:
+            values = frame.f_locals
+            yield frame.f_lineno, tuple(frozen(values.get(name)) for name in live[frame.f_lineno])
+        frame = frame.f_back
+
+
+@lru_cache(maxsize=64)
+def _totals(count: int, faces: int) -> list[tuple[Dice, int]]:
+    """One way to roll each total, and how many ways there are."""
+    ways = Counter({0: 1})
+    for _ in range(count):
+        before, ways = ways, Counter()
+        for total, number in before.items():
+            for face in range(1, faces + 1):
+                ways[total + face] += number
+    return [(tuple((total + die) // count for die in range(count)), number) for total, number in ways.items()]
+
+
+class _Odds:
+    def __init__(self, game: Game, holds: Condition, budget: int) -> None:
+        self.engine, self.origin, self.holds = game._engine, game._state.copy(), holds
+        self.budget, self.replays, self.steps = budget, 0, 0
+        self.chance = Fraction(0)
+
+    def play(self, state: State, order: Order, table: Table) -> bool:
+        """Play an order, leaving its changes in the journal. Says whether it was accepted."""
+        action, arguments = bind(self.engine, state, order)
+        state.table = table
+        try:
+            return not isinstance(arguments, str) and self.engine.ask(state, action.play, arguments) is not None
+        except Refusing:
+            return False
+        except _Fork:
+            raise
+        except Question as question:
+            hint = f"Add `choose=` with one of {', '.join(question.choices)}."
+            raise OrderError(
+                Diagnostic(f"The odds depend on a choice in `{order}`: {question.text}", hint=hint)
+            ) from None
+        finally:
+            self.steps += limits.STEPS - state.steps
+
+    def exact(self, orders: Sequence[Order]) -> Fraction:
+        branches = [_Branch(self.origin.copy(), {}, Fraction(1))]
+        for order in orders:
+            after: dict[Hashable, _Branch] = {}
+            for branch in branches:
+                self._unfold(branch, order, after)
+            branches = list(after.values())
+        return self.chance + sum(branch.chance for branch in branches if self.holds(branch.state))
+
+    def _unfold(self, branch: _Branch, order: Order, after: dict[Hashable, _Branch]) -> None:
+        """Add each way that one order can turn out to `after`. A refusal ends its branch where it stands."""
+        state, script, refused = branch.state, Script(order.rolls, order.choices), Fraction(0)
+        waiting: list[tuple[tuple[Dice, ...], Fraction]] = [((), branch.chance)]
+        while waiting:
+            self._spend(len(waiting))
+            forks: dict[Hashable, tuple[tuple[Dice, ...], Fraction, _Fork]] = {}
+            for thrown, chance in waiting:
+                self._spend(0)
+                try:
+                    if self.play(state, order, _Replay(script, thrown)):
+                        changed = differences(self.origin, state, state.journal, branch.changed)
+                        known = after.get(key := frozenset(changed.items()))
+                        after[key] = (
+                            known._replace(chance=known.chance + chance)
+                            if known
+                            else _Branch(state.copy(), changed, chance)
+                        )
+                    else:
+                        refused += chance
+                except _Fork as fork:
+                    place = fork.locals_alive, frozenset(differences(self.origin, state, state.journal, {}).items())
+                    forks[place] = (
+                        thrown,
+                        chance + (forks[place][1] if place in forks else 0),
+                        fork.with_traceback(None),
+                    )
+                state.rollback()
+            waiting = []
+            for thrown, chance, roll in forks.values():
+                ways = roll.faces**roll.dice
+                waiting += [
+                    ((*thrown, dice), chance * number / ways) for dice, number in self._falls(roll, len(waiting))
+                ]
+        if refused and self.holds(state):
+            self.chance += refused
+
+    def _falls(self, roll: _Fork, planned: int) -> Sequence[tuple[Dice, int]]:
+        size = roll.faces**roll.dice if roll.singly else roll.dice * (roll.faces - 1) + 1
+        if self.replays + planned + size > self.budget or size * roll.dice * roll.faces > _STEPS_IN_ALL:
+            raise self._too_much()
+        if roll.singly:
+            return [(dice, 1) for dice in product(range(1, roll.faces + 1), repeat=roll.dice)]
+        return _totals(roll.dice, roll.faces)
+
+    def _spend(self, replays: int) -> None:
+        self.replays += replays
+        if self.replays > self.budget or self.steps > _STEPS_IN_ALL:
+            raise self._too_much()
+
+    def _too_much(self) -> Fault:
+        what = f"{_STEPS_IN_ALL:,} steps" if self.steps > _STEPS_IN_ALL else f"{self.budget:,} replays"
+        return Fault(
+            Diagnostic(
+                f"The exact odds take more than {what}, which is the budget.",
+                hint="Ask for samples, or raise the budget.",
+            )
+        )
+
+    def sampled(self, orders: Sequence[Order], samples: int) -> Fraction:
+        """The game's own seed plays no part, so that an estimate tells nothing of the dice to come."""
+        hits = 0
+        for sample in range(samples):
+            state, drawn = self.origin.copy(), (0, 0)
+            for order in orders:
+                table = Table(-1 - sample, drawn, Script(order.rolls, order.choices))
+                if not self.play(state, order, table):
+                    state.rollback()
+                    break
+                state.journal, drawn = [], table.drawn
+            hits += self.holds(state)
+        return Fraction(hits, samples)
+
+
+def odds(
+    game: Game,
+    written: Sequence[str | Order],
+    condition: str | Callable[[Any], bool],
+    budget: int | None,
+    samples: int | None,
+) -> Fraction:
+    if game._waiting:
+        raise OrderError("Another order is waiting for an answer.")
+    for name, number in (("budget", budget), ("number of samples", samples)):
+        if number is not None and not (isinstance(number, int) and number > 0):
+            raise OrderError(f"The {name} must be a whole number above 0.")
+    orders = [order if isinstance(order, Order) else parse_order(game._engine, order) for order in written]
+    work = _Odds(game, _condition(game, condition), budget or limits.ODDS_REPLAYS)
+    return work.sampled(orders, samples) if samples else work.exact(orders)
+
+
+def _condition(game: Game, condition: str | Callable[[Any], bool]) -> Condition:
+    if callable(condition):
+        return lambda state: bool(condition(type(game)(game._rules, state.copy(), 0, (0, 0), False)))
+    if not isinstance(condition, str):
+        raise OrderError("A condition is text in the rule language, or a function of the game.")
+    # Orders may create pieces, which the condition can name, so it is compiled for each set of them.
+    compiled: dict[Hashable, Any] = {}
+    first_new = len(game._state.name)
+
+    def holds(state: State) -> bool:
+        if (key := (*state.name[first_new:], *state.kind[first_new:])) not in compiled:
+            compiled[key] = game._rules._condition(condition, state)
+        return bool(game._engine.ask(state, compiled[key], 0))
+
+    return holds
