@@ -17,8 +17,8 @@ from hexrules.runtime.errors import Diagnostic, Error, Refused, RulesError, Scen
 from hexrules.runtime.game import Game
 from hexrules.runtime.numbers import Exact, scaled
 from hexrules.runtime.plain import spoken
-from hexrules.runtime.rulings import Verdict
 from hexrules.runtime.ruleset import Ruleset
+from hexrules.runtime.rulings import Verdict
 
 _REPEATED = re.compile(r"(.+?)\s+times\s+([0-9]{1,3})", re.IGNORECASE)
 
@@ -144,7 +144,7 @@ class _Run:
             for each in others:
                 self.fail(givens.line_of(each.keys) or self.example.span, each.message, each.hint)
             raise Mistake(
-                givens.line_of(last.keys) or self.example.span, last.message, last.hint or last.file and last.place
+                givens.line_of(last.keys) or self.example.span, last.message, last.hint or (last.file and last.place)
             ) from None
         if expected:
             raise Mistake(expected.span, "The set-up was accepted.")

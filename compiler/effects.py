@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from hexrules.compiler.attributes import is_printable
-from hexrules.compiler.program import Choose, Create, Do, Field, Op, Read, Remove, Roll, Target, Var, Write, walk
+from hexrules.compiler.program import Choose, Do, Field, Op, Read, Roll, Target, Var, Write, walk
 from hexrules.compiler.world import Program
 
 
@@ -85,10 +85,6 @@ def is_uncertain(program: Program, target: Target) -> bool:
     return any(type(node) in (Roll, Choose) for node in statements_run(program, target))
 
 
-def changes_roster(node: Any) -> bool:
-    return type(node) in (Create, Remove)
-
-
 def worked_out_defaults(program: Program) -> list[Field]:
     """The attributes whose defaults need a position, each after those that it reads. Raises CycleError."""
     fields = [
@@ -96,16 +92,13 @@ def worked_out_defaults(program: Program) -> list[Field]:
         for field in program.all_fields()
         if field.stored and not all(is_printable(program, value) for value in field.values.values())
     ]
-    needs = {
-        field: [other for other in fields if other in read and (other is not field or _reads_itself(field))]
-        for field in fields
-        for read in [{node.field for node in reachable(program, *field.values.values()) if type(node) is Read}]
-    }
+    needs = {}
+    for field in fields:
+        values = tuple(field.values.values())
+        read = {node.field for node in reachable(program, values) if type(node) is Read}
+        # Reading the same attribute of another piece is no circle.
+        needs[field] = [other for other in fields if other in (_own_reads(values) if other is field else read)]
     return list(TopologicalSorter(needs).static_order())
-
-
-def _reads_itself(field: Field) -> bool:
-    return field in _own_reads(tuple(field.values.values()))
 
 
 def _own_reads(nodes: Any) -> set[Field]:
@@ -122,16 +115,14 @@ def check_circles(program: Program) -> None:
         field: _own_reads(reading_of(program, Read(field.type, field, Var(field.type, "self"))))
         for field in program.all_fields()
     }
-    for what, order in (
-        ("These attributes are", lambda: list(TopologicalSorter(needs).static_order())),
-        ("The defaults of these attributes are", lambda: worked_out_defaults(program)),
-    ):
-        try:
-            order()
-        except CycleError as cycle:
-            circle = sorted(set(cycle.args[1]), key=lambda field: field.name)
-            laws = [law for field in circle if field in program.ruled for law in program.ruled[field].laws]
-            guilty = [law.span for law in laws if not _own_reads(law).isdisjoint(circle)]
-            message = f"{what} worked out from each other: {', '.join(field.name for field in circle)}."
-            program.report.error(guilty[-1] if guilty else circle[0].span, message)
-            return
+    what = "These attributes"
+    try:
+        TopologicalSorter(needs).prepare()
+        what = "The defaults of these attributes"
+        worked_out_defaults(program)
+    except CycleError as cycle:
+        circle = sorted(set(cycle.args[1]), key=lambda field: field.name)
+        laws = [law for field in circle if field in program.ruled for law in program.ruled[field].laws]
+        guilty = [law.span for law in laws if not _own_reads(law).isdisjoint(circle)]
+        message = f"{what} are worked out from each other: {', '.join(field.name for field in circle)}."
+        program.report.error(guilty[-1] if guilty else circle[0].span, message)

@@ -51,7 +51,6 @@ _PATTERNS: dict[str, tuple[str, int, tuple[int, ...]]] = {
             "item": "item({}, {})",
             "die": "die({}, {})",
             "..": "between(s, {}, {})",
-            "joined": "joined(s, {}, {})",
             "without": "without(s, {}, {})",
             "counter key": "counter_of(s, {})",
             "find": "s.grid.find({})",
@@ -161,6 +160,12 @@ class Expressions:
                 return f" {expr.name} ".join(self(each, binds + 1) for each in operands), binds
             case "list":
                 return self.arguments(operands), ATOM
+            case "joined":
+                lists = [operands[1]]
+                while isinstance(left := bare(operands[0]), Op) and left.name == "joined":
+                    operands = left.operands
+                    lists.append(operands[1])
+                return f"short(s, {' + '.join(self(each, PRODUCT) for each in (left, *lists[::-1]))})", ATOM
             case "min" | "max":
                 return expr.name + self.arguments(operands), ATOM
             case "among" | "is kind" | "is counter" | "in":
@@ -171,17 +176,13 @@ class Expressions:
             case "hexside":
                 if isinstance(bare(operands[0]), Var) or self._is_cheap(operands[0]):
                     one, slot = self(operands[0], UNARY), self.function.temporary("slot")
-                    return (
-                        f"0 if ({slot} := s.crossing.get({self(operands[1], SUM)} - {one})) is None else 3 * {one} + {slot}",
-                        IF,
-                    )
+                    crossing = f"s.crossing.get({self(operands[1], SUM)} - {one})"
+                    return f"0 if ({slot} := {crossing}) is None else 3 * {one} + {slot}", IF
                 return f"s.grid.hexside{self.arguments(operands)}", ATOM
             case "clock":
                 (place, place_again), (ahead, ahead_again), (seen, seen_again) = map(self._twice, operands)
-                return (
-                    f"s.clocks[{ahead}].get({seen} - {place}) or s.grid.clock({place_again}, {ahead_again}, {seen_again})",
-                    OR,
-                )
+                distant = f"s.grid.clock({place_again}, {ahead_again}, {seen_again})"
+                return f"s.clocks[{ahead}].get({seen} - {place}) or {distant}", OR
             case "look up":
                 return self.emitter.table(expr.detail) + "".join(f"[{self(key)}]" for key in operands), ATOM
             case "value":

@@ -223,9 +223,12 @@ class _Step:
             isinstance(node, ir.Do) and self.plan.searched[node.target].what == "action" for node in runs
         )
         self.ruling.prepare_deeds()
-        with _catching(function, "Refusing", may_be_refused, f"{cost} = None"):
-            with _catching(function, "Stopped", any(type(node) is ir.Stop for node in walk(deeds_of(target)))):
-                self.ruling.deeds(_Searching(code, cost, self.plan, target, inline=True, lean=self.lean))
+        may_stop = any(type(node) is ir.Stop for node in walk(deeds_of(target)))
+        with (
+            _catching(function, "Refusing", may_be_refused, f"{cost} = None"),
+            _catching(function, "Stopped", may_stop),
+        ):
+            self.ruling.deeds(_Searching(code, cost, self.plan, target, inline=True, lean=self.lean))
         function.span = target.span
         if not self.lean:
             function.line(f"{self.helpers[0]}({cost}, {target.name!r}, {arguments})")

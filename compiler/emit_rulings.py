@@ -16,7 +16,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from hexrules.compiler.effects import deeds_of, may_refuse_late
-from hexrules.compiler.emit_expressions import Expressions
+from hexrules.compiler.emit_expressions import ATOM, Expressions
 from hexrules.compiler.emit_statements import Statements
 from hexrules.compiler.laws import BANS, STAGES, shapes
 from hexrules.compiler.operations import (
@@ -362,9 +362,7 @@ class Ruling:
                     self._set(law, clause, amount)
                 if (law, clause) in lacking:
                     with function.block("else"):
-                        function.line(
-                            f"{unpriced} = {f'{unpriced} or ({self.emitter.source(law)}, {self._no_price(clause)})' if self.explains else True}"
-                        )
+                        function.line(f"{unpriced} = {self._blame(unpriced, law, clause)}")
         self.need(target.base)
         function.span = target.base_span or target.span
         with self._when(is_unset if sets else None):
@@ -373,8 +371,11 @@ class Ruling:
                     self._give_up(unpriced, quoting)
             self._base()
 
-    def _no_price(self, clause: Clause) -> str:
-        return f"'No cost is given: ' + {self.code(clause.sentence, 8)}"
+    def _blame(self, unpriced: str, law: Law, clause: Clause) -> str:
+        """What to remember of a `set` that applied and had no amount."""
+        if not self.explains:
+            return "True"
+        return f"{unpriced} or ({self.emitter.source(law)}, 'No cost is given: ' + {self.code(clause.sentence, ATOM)})"
 
     def _give_up(self, unpriced: str, quoting: list[Bound]) -> None:
         if self.explains:

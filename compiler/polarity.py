@@ -61,7 +61,7 @@ def _ceiling(expr: Expr) -> Exact | None:
 
 
 class Polarity:
-    """With a `bound`, comparing the attribute with a constant up to that counts as flat: the search tells those apart."""
+    """A comparison with a constant up to `bound` counts as flat, since the search tells such values apart."""
 
     def __init__(self, program: Program, field: Field, bound: Exact | None) -> None:
         self.program, self.field, self.bound = program, field, bound
@@ -136,10 +136,10 @@ class Polarity:
             subject, ceiling = comparison.operands[at], _ceiling(comparison.operands[1 - at])
             if isinstance(subject, Op) and subject.name == "scale" and ceiling is not None:
                 subject, ceiling = subject.operands[0], ceiling // SCALE
-            if isinstance(subject, Read) and subject.field is self.field and reading_of(self.program, subject) is None:
-                if ceiling is not None and not parts[1 - at] and parts[at] == Way.UP:
-                    self.ceilings.add(ceiling)
-                    return self.bound is not None and ceiling <= self.bound
+            is_stored = isinstance(subject, Read) and reading_of(self.program, subject) is None
+            if is_stored and parts[at] == Way.UP and ceiling is not None and not parts[1 - at]:
+                self.ceilings.add(ceiling)
+                return self.bound is not None and ceiling <= self.bound
         return False
 
     def ruling(self, target: Target, given: tuple[Way, ...]) -> tuple[Way, Way]:

@@ -1,4 +1,4 @@
-"""Works out what a reach search must keep track of, so that it is right under any overlay and no slower than it must be."""
+"""Works out what a reach search must keep track of, to be right under any overlay and still quick."""
 
 from __future__ import annotations
 
@@ -104,7 +104,7 @@ class ReachPlan:
         return {node.field for node in reachable(self.program, *nodes) if type(node) is Read}
 
     def _relevant(self) -> set[Field]:
-        """The attributes that can sway a later step: all that are read, but for those read only to update others that are not."""
+        """The attributes that can sway a later step. One that only feeds others that cannot is left out."""
         deciding: list[Any] = [_decisions(target) for target in self.searched.values()]
         for node in self.statements:
             match node:
@@ -156,7 +156,7 @@ class ReachPlan:
         )
 
     def is_lean(self) -> bool:
-        """Whether steps change nothing but their own piece, never look at what stands where, and count only their cost."""
+        """Whether steps change nothing but their own piece, never ask what stands where, and count only cost."""
         if any(type(node) in (ir.Create, ir.Remove, ir.Advance) for node in self.statements) or len(self.burdens) > 1:
             return False
         if any(target.what == "action" for target in self.searched.values() if target not in self.actions):

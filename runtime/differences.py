@@ -1,4 +1,4 @@
-"""How a position differs from the one that a search began with, in a form that tells equal positions apart from others."""
+"""How a position differs from the one that a search began with, so that equal positions can be merged."""
 
 from __future__ import annotations
 

@@ -41,6 +41,14 @@ def parse_label(label: str, labels: str) -> tuple[int, int] | None:
     return (26 * (len(found[1]) - 1) + ord(found[2]) - 64, int(found[3])) if found else None
 
 
+@lru_cache(maxsize=4096)
+def _flat_bearing(offset: tuple[int, int]) -> tuple[float, bool]:
+    """The angle in hours, and whether it is whole. Integers decide that, so that no rounding can."""
+    across, down = offset[0], 2 * offset[1] + offset[0]
+    hours = math.atan2(across * math.sqrt(3), -down) * 6 / math.pi
+    return hours, not across or abs(down) in (0, abs(across), 3 * abs(across))
+
+
 class _Memo(dict[Any, tuple[int, ...]]):
     def __init__(self, work_out: Callable[[Any], tuple[int, ...]]) -> None:
         self._work_out = work_out
@@ -73,6 +81,7 @@ class Grid:
         self.clocks = tuple(
             {delta: ((hour - ahead) % 12 or 12) * SCALE for hour, delta in self.deltas.items()} for ahead in range(12)
         )
+        self._hours = {delta: hour for hour, delta in self.deltas.items()}
         self.neighbors = _Memo(self._neighbors)
         self.arcs = _Memo(self._arc)
 
@@ -100,6 +109,15 @@ class Grid:
         return tuple(
             other for other in self.neighbors[place] if hours >> self.clocks[ahead][other - place] // SCALE & 1
         )
+
+    @cached_property
+    def _on_board(self) -> bytes:
+        marks = bytearray(self.size)
+        for strip in range(self._strips):
+            first = 0 if self._has_row_zero and strip & 1 else 1
+            start = (strip + 2) * self._stride - strip // 2
+            marks[start + first : start + self._length + 1] = b"\1" * (self._length + 1 - first)
+        return bytes(marks)
 
     @cached_property
     def hexes(self) -> tuple[int, ...]:
@@ -139,6 +157,8 @@ class Grid:
     def toward(self, place: int, hour: int) -> int:
         if not place:
             return OFFBOARD
+        if delta := self.deltas.get(hour):
+            return place + delta if self._on_board[place + delta] else OFFBOARD
         (strip, axial), (across, along) = self._axial(place), self._steps[hour]
         return self._at(strip + across, axial + along)
 
@@ -183,13 +203,12 @@ class Grid:
         )
 
     def _bearing(self, one: int, other: int) -> tuple[float, bool]:
-        """The angle in hours, and whether it is whole. Integers decide that, so that no rounding can."""
-        across, along = self._offset(one, other)
-        down = 2 * along + across
-        hours = math.atan2(across * math.sqrt(3), -down) * 6 / math.pi
-        return hours if self._flat else 9 - hours, not across or abs(down) in (0, abs(across), 3 * abs(across))
+        hours, on_a_ray = _flat_bearing(self._offset(one, other))
+        return hours if self._flat else 9 - hours, on_a_ray
 
     def direction(self, one: int, other: int) -> int:
+        if (hour := self._hours.get(other - one)) is not None:
+            return hour
         return round(self._bearing(one, other)[0]) % 12 if one and other and one != other else 0
 
     def clock(self, place: int, ahead: int, other: int) -> int:

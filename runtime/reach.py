@@ -86,7 +86,8 @@ def _lean_search(
     key = tuple(frozen(getattr(s, name)[piece]) for name in plan.keys)
     heap: list[Node] = [(0, -1, key, tuple(column[piece] for _, column in columns), None, "", (), ())]
     best: dict[tuple[Any, ...], Exact] = {key: 0}
-    serial, ends, left = count(), [], _STEPS_IN_ALL
+    ends: list[Node] = []
+    serial, left = count(), _STEPS_IN_ALL
     for _ in range(limits.REACH_NODES):
         while heap:
             node = heappop(heap)

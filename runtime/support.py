@@ -40,7 +40,6 @@ __all__ = [
     "exact",
     "heappush",
     "item",
-    "joined",
     "lines",
     "nested",
     "present",
@@ -151,7 +150,8 @@ def present(value: Any) -> Any:
 
 def counted(s: State, values: Sequence[Any]) -> Sequence[Any]:
     """A list that is about to be gone through in one go."""
-    s.charge(len(values) // 8)
+    if len(values) >= 8:
+        s.charge(len(values) // 8)
     return values
 
 
@@ -161,8 +161,10 @@ def _fits(length: int) -> None:
 
 
 def short(s: State, values: Any) -> Any:
-    _fits(len(values))
-    return counted(s, values)
+    if len(values) >= 8:
+        _fits(len(values))
+        s.charge(len(values) // 8)
+    return values
 
 
 def between(s: State, low: int, high: int) -> tuple[int, ...]:
@@ -171,11 +173,9 @@ def between(s: State, low: int, high: int) -> tuple[int, ...]:
     return tuple(range(low, high + 1))
 
 
-def joined(s: State, left: tuple[Any, ...], right: tuple[Any, ...]) -> Any:
-    return short(s, left + right)
-
-
 def without(s: State, left: tuple[Any, ...], right: tuple[Any, ...]) -> tuple[Any, ...]:
+    if not (left and right):
+        return left
     unwanted = set(counted(s, right))
     return tuple([value for value in counted(s, left) if value not in unwanted])
 
