@@ -219,13 +219,11 @@ class _Step:
         """Carry the step out, note where it led, and take it back."""
         function, target, code, runs = self.code.function, self.target, self.code, self._runs()
         cost, arguments = code(self.ruling.total), code.arguments([each.var for each in target.parameters])
-        may_be_refused = any(
-            isinstance(node, ir.Do) and self.plan.searched[node.target].what == "action" for node in runs
-        )
+        may_refuse = any(isinstance(node, ir.Do) and self.plan.searched[node.target].what == "action" for node in runs)
         self.ruling.prepare_deeds()
         may_stop = any(type(node) is ir.Stop for node in walk(deeds_of(target)))
         with (
-            _catching(function, "Refusing", may_be_refused, f"{cost} = None"),
+            _catching(function, "Refusing", may_refuse, f"{cost} = None"),
             _catching(function, "Stopped", may_stop),
         ):
             self.ruling.deeds(_Searching(code, cost, self.plan, target, inline=True, lean=self.lean))

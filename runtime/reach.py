@@ -62,11 +62,7 @@ def search(engine: Engine, state: State, piece: int, blocked: bool) -> Reach:
         ends = engine.ask(state.copy(), _lean_search, plan, piece, steps, can_stop if may_end else None)
     else:
         steps = [step for name, step in plan.steps.items() if name in actions]
-        try:
-            ends = engine.ask(state, _Search(plan, state, piece).run, steps, can_stop)
-        except _Lightened:
-            exact_plan = plan._replace(keys=[*plan.keys, *(burden[0] for burden in plan.burdens)], burdens=())
-            ends = engine.ask(state, _Search(exact_plan, state, piece).run, steps, can_stop)
+        ends = engine.ask(state, _full_search, plan, piece, steps, can_stop)
     return Reach(engine, state, ends)
 
 
@@ -109,7 +105,15 @@ def _lean_search(
     raise _too_wide()
 
 
-class _Lightened(Trouble):
+def _full_search(s: State, plan: _Plan, piece: int, steps: list[Step], can_stop: Callable[[State], bool]) -> list[Node]:
+    try:
+        return _Search(plan, s, piece).run(steps, can_stop)
+    except _Lightened:
+        exact_plan = plan._replace(keys=[*plan.keys, *(burden[0] for burden in plan.burdens)], burdens=())
+        return _Search(exact_plan, s, piece).run(steps, can_stop)
+
+
+class _Lightened(Exception):
     """A burden whose small values matter exactly went down, so dropping nodes by it was not safe."""
 
 
@@ -143,7 +147,7 @@ class _Search:
         self.risks = 0
         self.world = _World(origin.copy(), {}, frozenset())
 
-    def run(self, _: State, steps: list[Step], can_stop: Callable[[State], bool]) -> list[Node]:
+    def run(self, steps: list[Step], can_stop: Callable[[State], bool]) -> list[Node]:
         ends, left = [], _STEPS_IN_ALL
         self.world.state.risks = []
         self.arrive(0, "", ())
