@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hexrules.compiler import syntax
-from hexrules.compiler.operations import convert, local, rounded
+from hexrules.compiler.operations import convert, local, once, rounded
 from hexrules.compiler.program import Expr, Fold, Loop, Op, Read, Target
 from hexrules.compiler.report import Mistake, unknown
 from hexrules.compiler.scope import Scope
@@ -51,8 +51,8 @@ def call(checker: Checker, node: syntax.Call, scope: Scope, hint: Type | None) -
     if name == "clock":
         viewer, seen = _exactly(node, 2)
         piece, fields = checker.expect(viewer, scope, PIECE), checker.program.fields["Piece"]
-        stance = Read(HEX, fields["hex"], piece), Read(DIRECTION, fields["facing"], piece)
-        return Op(NUMBER, "clock", (*stance, _hex(checker, seen, scope)))
+        place, facing, other = fields["hex"], fields["facing"], _hex(checker, seen, scope)
+        return once(piece, lambda it: Op(NUMBER, "clock", (Read(HEX, place, it), Read(DIRECTION, facing, it), other)))
     if name in ("min", "max") and len(node.arguments) > 1:
         values = [checker.numeric(each, scope) for each in _exactly(node, len(node.arguments))]
         held = checker.common(node, values)

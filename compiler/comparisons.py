@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hexrules.compiler import names, syntax
+from hexrules.compiler.limits import MAX_ALTERNATIVES
 from hexrules.compiler.operations import NO, NO_VALUE, convert, local, logic, negation, op, retyped
-from hexrules.compiler.program import Const, Expr, Maybe, Op, Var
+from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Var
 from hexrules.compiler.report import Mistake
 from hexrules.compiler.scope import Facts, Scope
 from hexrules.compiler.types import (
@@ -15,7 +16,6 @@ from hexrules.compiler.types import (
     NUMBER,
     PIECE,
     PLACE,
-    TEXT,
     WHOLE,
     described,
     fits,
@@ -54,6 +54,9 @@ def _negated(tested: Tested) -> Tested:
 
 def _logic(checker: Checker, node: syntax.Logic, scope: Scope) -> Tested:
     """`and` goes on while its operands hold, and `or` while they fail. Either way, it knows why it went on."""
+    if len(node.operands) > MAX_ALTERNATIVES:
+        message = f"One `{node.operator}` may join at most {MAX_ALTERNATIVES} tests."
+        raise Mistake(node.operands[MAX_ALTERNATIVES].span, message, "To test for one of many, write `x in [a, b]`.")
     tests: list[Expr] = []
     going_on: dict[syntax.Expression, Type] = {}
     stopping: Facts | None = None
@@ -127,7 +130,8 @@ def _has_kinds(checker: Checker, held: Type) -> bool:
 def _is_one_of(checker: Checker, node: syntax.Comparison, left: Expr, items: list[syntax.Name]) -> Tested:
     """`x is Kind`, `x is counter` or `x is Hex`, or `x in [...]` with several of them."""
     program, held = checker.program, required(left.type)
-    subject: Expr = left if held == left.type else local(held, "tested")
+    is_plain = held == left.type and (isinstance(left, Var) or (held != PLACE and len(items) == 1))
+    subject: Expr = left if is_plain else local(held, "tested")
     tests, shown = [], []
     for item in items:
         is_kind = item.text in checker.lineages
@@ -160,12 +164,10 @@ def _sameness(checker: Checker, node: syntax.Comparison, scope: Scope) -> Tested
     try:
         left, right = _sides(checker, node, scope)
     except Mistake as mistake:
-        if mistake.span == node.right.span and isinstance(node.right, syntax.Name):
-            if _has_kinds(checker, checker.expression(node.left, scope).type):
-                mistake.hint = (
-                    suggestion(node.right.text, [*checker.lineages, *checker.program.counters, *scope.names])
-                    or mistake.hint
-                )
+        name = node.right.text if mistake.span == node.right.span and isinstance(node.right, syntax.Name) else ""
+        if name and _has_kinds(checker, checker.expression(node.left, scope).type):
+            known = [*checker.lineages, *checker.program.counters, *scope.names]
+            mistake.hint = suggestion(name, known) or mistake.hint
         raise
     for subject, value, other in ((node.left, left, right), (node.right, right, left)):
         if other == NO_VALUE:
@@ -197,10 +199,13 @@ def _comparable(checker: Checker, node: syntax.Comparison, left: Type, right: Ty
 
 def _alike(checker: Checker, written: syntax.Expression, expr: Expr) -> frozenset[str]:
     """The members that a named member stands for. Anything else stands for none."""
-    if isinstance(expr, Const) and isinstance(written, syntax.Name) and expr.value == written.text:
-        if expr.type.name in checker.program.enums:
-            return checker.program.alike(expr.type.name, written.text)
-    return frozenset()
+    is_named = isinstance(written, syntax.Name) and expr == Const(expr.type, written.text)
+    if not (is_named and isinstance(expr, Const) and expr.type.name in checker.program.enums):
+        return frozenset()
+    checker.report.spend(written.span, len(checker.program.enums[expr.type.name]) // 100)
+    alike = checker.program.alike(expr.type.name, expr.value)
+    checker.report.spend(written.span, len(alike) // 10)
+    return alike
 
 
 def _membership(checker: Checker, node: syntax.Comparison, scope: Scope) -> Tested:
@@ -211,7 +216,11 @@ def _membership(checker: Checker, node: syntax.Comparison, scope: Scope) -> Test
         left = checker.expression(node.left, scope)
     if isinstance(written, syntax.Binary) and written.operator == ".." and is_numeric(required(left.type)):
         low, high = (convert(checker.numeric(end, scope), NUMBER) for end in (written.left, written.right))
-        return Op(FLAG, "within range", (low, checker.fit(node.left, left, NUMBER), high)), {}, {}
+        if left.type == required(left.type):
+            return Op(FLAG, "within range", (low, convert(left, NUMBER), high)), {}, {}
+        var = local(required(left.type), "tested")
+        within = Op(FLAG, "within range", (low, convert(var, NUMBER), high))
+        return Maybe(FLAG, var, left, within, NO), {node.left: var.type}, {}
     if isinstance(written, syntax.ListOf) and written.items:
         categories = [
             item for item in written.items if isinstance(item, syntax.Name) and _category(checker, item, scope)
@@ -227,6 +236,10 @@ def _membership(checker: Checker, node: syntax.Comparison, scope: Scope) -> Test
     else:
         source, inner = checker.sequence(written, scope, left.type)
     held = _comparable(checker, node, left.type, inner)
+    if len(alike := _alike(checker, node.left, left)) > 1:
+        each = local(inner, "item")
+        loops = (Loop(each, source, None, None),)
+        return Fold(FLAG, "any", op(FLAG, "among", each, detail=alike), loops, node.span), {}, {}
     shown = {node.left: required(left.type)} if left.type == optional(left.type) and inner.name != "optional" else {}
     return contains(convert(left, held), convert(source, list_of(held))), shown, {}
 
@@ -235,7 +248,7 @@ def contains(item: Expr, source: Expr) -> Expr:
     """`item in source`, in the quickest form that means the same."""
     while isinstance(source, Op) and source.name == "narrow":
         source = source.operands[0]
-    if isinstance(source, Const) and required(item.type).item is None and item.type != TEXT:
+    if isinstance(source, Const) and required(item.type).item is None:
         return op(FLAG, "among", item, detail=frozenset(source.value))
     if isinstance(source, Op) and source.name == "neighbors" and item.type == HEX:
         return Op(FLAG, "touches", (retyped(source.operands[0], HEX), item))

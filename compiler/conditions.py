@@ -10,7 +10,7 @@ from hexrules.compiler.emit import emit_condition
 from hexrules.compiler.expressions import Checker
 from hexrules.compiler.program import Const, Expr, Var, free_names
 from hexrules.compiler.report import Mistake, Report
-from hexrules.compiler.scope import Scope
+from hexrules.compiler.scope import Scope, names_in
 from hexrules.compiler.types import FLAG, NUMBER, SIDE
 from hexrules.compiler.world import Program
 from hexrules.runtime.errors import RulesError
@@ -30,9 +30,10 @@ def compile_condition(
 ) -> tuple[Condition, Type]:
     """A function of a position and the last order's scaled cost, and the type of what it returns."""
     pieces = {name: thing for thing, name in enumerate(state.name) if state.owner[thing] is None}
+    named = names_in(node)
     names: dict[str, Expr] = {side: Const(SIDE, side) for side in state.sides}
     names |= {"cost": Var(NUMBER, "#cost")} | {
-        name: Var(Type(state.kind[thing]), name) for name, thing in pieces.items()
+        name: Var(Type(state.kind[thing]), name) for name, thing in pieces.items() if name in named or len(pieces) < 100
     }
     checker, scope = Checker(program, Report(texts)), Scope(names)
     try:

@@ -6,6 +6,7 @@ import unicodedata
 from typing import Any
 
 from hexrules.compiler import syntax
+from hexrules.compiler.limits import MAX_COUNTERS
 from hexrules.compiler.report import Mistake, place, unknown
 from hexrules.compiler.settings import read_value, split
 from hexrules.compiler.tables import even_rows
@@ -17,7 +18,6 @@ from hexrules.runtime.muster import Muster
 from hexrules.runtime.reading import Problems, Reader, Unreadable
 from hexrules.runtime.vocabulary import Type, Vocabulary, folded, look_up
 
-_MAX_COUNTERS = 20_000
 # A counter, a column, the plain value there, and the cell and sheet that gave it.
 Printed = tuple[str, str, Any, syntax.Cell, syntax.Counters]
 
@@ -75,8 +75,8 @@ def _counter(program: Program, node: syntax.Counters, cell: syntax.Cell, taken: 
         )
     if name in program.lineages:
         raise Mistake(cell.span, f"`{name}` is the name of a kind.")
-    if len(program.counters) >= _MAX_COUNTERS:
-        raise Mistake(cell.span, f"A ruleset may have at most {_MAX_COUNTERS:,} counters.")
+    if len(program.counters) >= MAX_COUNTERS:
+        program.report.give_up(cell.span, f"A ruleset may have at most {MAX_COUNTERS:,} counters.")
     if (twin := taken.setdefault(folded(name), name)) in program.counters:
         hint = f"To change it, write `amend counters {kind}:`."
         raise Mistake(cell.span, f"There is already a counter `{twin}`, at {place(program.counters[twin].span)}.", hint)
@@ -86,7 +86,9 @@ def _counter(program: Program, node: syntax.Counters, cell: syntax.Cell, taken: 
 
 def _enter(program: Program, node: syntax.Counters, counter: str, column: str, cell: syntax.Cell) -> Any:
     name, bracket, key = column.removesuffix("]").partition("[")
-    field, values = program.fields_of(node.kind.text)[name], program.counters[counter].values
+    field, values = program.field_of(node.kind.text, name), program.counters[counter].values
+    assert field is not None
+    program.report.spend(cell.span, 1 + len(program.keys_of(field.key)) // 50 if field.key else 1)
     value: Any = cell.text
     try:
         if field.type.name == "list" and cell.text != "-":
@@ -126,9 +128,10 @@ def check_cells(program: Program, vocabulary: Vocabulary, printed: list[Printed]
                 ("counter", counter, column), f"{column} of the counter {counter}", value, sheet.span, cell.span
             )
     program.report.stop_at_errors()
-    for counter, cell in with_parts:
+    for counter, cell in dict(with_parts).items():
         muster = Muster(vocabulary, grid_of(*vocabulary.grid, 1, 1), Problems(), None)
         number = muster.add(counter, vocabulary.kinds[program.counters[counter].kind], counter)
         muster.fill(number, {}, (), supplied=vocabulary.thing_columns)
+        program.report.spend(cell.span, len(muster.rows) * (1 + len(vocabulary.thing_columns) // 50))
         for found in muster.problems.found[:1]:
             program.report.error(cell.span, found.message, found.hint)

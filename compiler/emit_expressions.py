@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hexrules.compiler.listing import Function
@@ -225,8 +226,15 @@ class Expressions:
         """A small formula written out in place. One that can fail keeps its function, for the sake of its line."""
         if body is None or self._inlining >= 3 or not all(map(self._is_cheap, values.values())):
             return None
-        nodes = list(walk(body))
+        nodes = list(islice(walk(body), _MAX_INLINED + 1))
         if len(nodes) > _MAX_INLINED or any(type(node) is Op and node.name in _MAY_FAIL for node in nodes):
+            return None
+        # A value that calls itself in a loop would hand the loop's own local to the copy that binds it anew.
+        if (
+            not free_names(*values.values())
+            .keys()
+            .isdisjoint(node.var.name for node in nodes if type(node) in (Loop, Maybe))
+        ):
             return None
         self._inlining += 1
         code = self._code(substitute(body, values))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from hexrules.compiler import calls, comparisons, names, syntax
+from hexrules.compiler.limits import MAX_LOOPS, MAX_NAMES, MAX_TYPE_DEPTH
 from hexrules.compiler.operations import NO_VALUE, choice, convert, local, op, product, retyped
 from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op
 from hexrules.compiler.report import Mistake, Report, unknown
@@ -25,7 +28,7 @@ from hexrules.compiler.types import (
     list_of,
     required,
 )
-from hexrules.compiler.world import MAX_TYPE_DEPTH, Program
+from hexrules.compiler.world import Program
 from hexrules.runtime.limits import Trouble
 from hexrules.runtime.numbers import scaled
 from hexrules.runtime.vocabulary import Type
@@ -42,6 +45,9 @@ class Checker:
         return text if len(text) <= 60 else f"{text[:57]}..."
 
     def expression(self, node: syntax.Expression, scope: Scope, hint: Type | None = None) -> Expr:
+        self.report.spend(node.span, 1 + (len(scope.facts) + len(scope.names)) // 100)
+        if len(scope.names) > MAX_NAMES:
+            self.report.give_up(node.span, f"At most {MAX_NAMES:,} parameters and `let`s may be in use at once.")
         try:
             expr = self._dispatch(node, scope, hint)
         except ZeroDivisionError:
@@ -116,9 +122,12 @@ class Checker:
             held = wider
         return held
 
-    def loops(self, written: tuple[syntax.Loop, ...], scope: Scope) -> tuple[tuple[Loop, ...], Scope]:
-        if len(written) > 6:
-            raise Mistake(written[6].span, "One line may have at most 6 `for`s.")
+    def loops(
+        self, written: tuple[syntax.Loop, ...], scope: Scope, changed: Collection[str] = ()
+    ) -> tuple[tuple[Loop, ...], Scope]:
+        """`changed` names what the loop's body assigns to, which a later round may find changed."""
+        if len(written) > MAX_LOOPS:
+            raise Mistake(written[MAX_LOOPS].span, f"One line may have at most {MAX_LOOPS} `for`s.")
         loops = []
         for node in written:
             source, held = self.sequence(node.source, scope)
@@ -128,7 +137,7 @@ class Checker:
                     raise unknown(node.kind, "kind of piece or part", self.lineages)
                 kinds, held = self.kind_test(node.kind, held), Type(node.kind.text)
             var = local(held, node.name.text)
-            scope, condition = scope.bind(node.name.text, var), None
+            scope, condition = scope.forgetting(changed).bind(node.name.text, var), None
             if node.condition:
                 condition, shown, _ = self.test(node.condition, scope)
                 scope = scope.knowing(shown)

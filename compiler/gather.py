@@ -7,14 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hexrules.compiler import syntax
+from hexrules.compiler.limits import MAX_CHARACTERS, MAX_FILE_DEPTH, MAX_FILES
 from hexrules.compiler.parser import parse
 from hexrules.compiler.report import Mistake, Report
 from hexrules.compiler.shelf import Shelf, shipped, shipped_files, sibling
 from hexrules.formats.charts import read_chart
 from hexrules.runtime.errors import Diagnostic, FileError, suggestion
-
-_MAX_FILES = 500
-_MAX_NESTING = 50
 
 
 @dataclass(frozen=True)
@@ -47,16 +45,27 @@ class _Gatherer:
         self.shelf, self.report = shelf, report
         self.layers: dict[str, Layer] = {}
         self.parsed: set[str] = set()
+        self.characters = 0
+
+    def _text(self, file: str) -> str:
+        """A chart counts each time that it is used, since it is read each time."""
+        text = self.shelf.texts[file]
+        self.characters += len(text)
+        if self.characters > MAX_CHARACTERS:
+            message = f"A ruleset's files may hold at most {MAX_CHARACTERS:,} characters in all."
+            self.report.add(Diagnostic(message, file))
+            self.report.stop_at_errors()
+        return text
 
     def _parse(self, file: str) -> tuple[syntax.File, bool]:
         self.parsed.add(file)
-        tree, problems = parse(self.shelf.texts[file], file)
+        tree, problems = parse(self._text(file), file)
         self.report.add(*problems)
         return tree, not problems
 
     def _read(self, file: str, asker: syntax.Span, is_shipped: bool = False) -> bool:
-        if len(self.shelf.texts) > _MAX_FILES:
-            raise Mistake(asker, f"A ruleset may use at most {_MAX_FILES} files.")
+        if len(self.shelf.texts) >= MAX_FILES and file not in self.shelf.texts:
+            self.report.give_up(asker, f"A ruleset may use at most {MAX_FILES} files.")
         try:
             return self.shelf.read(file, None if is_shipped else asker.file) is not None
         except FileError as error:
@@ -94,8 +103,8 @@ class _Gatherer:
             raise Mistake(name.span, message, suggestion(name.text, shipped()))
         if found in chain:
             raise Mistake(name.span, f"`{name.text}` ends up extending itself.")
-        if len(chain) > _MAX_NESTING:
-            raise Mistake(name.span, f"Rulesets may extend each other at most {_MAX_NESTING} deep.")
+        if len(chain) > MAX_FILE_DEPTH:
+            raise Mistake(name.span, f"Rulesets may extend each other at most {MAX_FILE_DEPTH} deep.")
         return found
 
     def _declarations(self, tree: syntax.File, files: list[str], depth: int) -> list[syntax.Declaration]:
@@ -117,8 +126,8 @@ class _Gatherer:
             raise Mistake(name.span, f"{name.text}.rules is already part of these rules.")
         if not self._read(file, name.span):
             raise Mistake(name.span, f"There is no file {name.text}.rules beside this one.")
-        if depth > _MAX_NESTING:
-            raise Mistake(name.span, f"Files may include each other at most {_MAX_NESTING} deep.")
+        if depth >= MAX_FILE_DEPTH:
+            raise Mistake(name.span, f"Files may include each other at most {MAX_FILE_DEPTH} deep.")
         tree, _ = self._parse(file)
         if tree.header:
             raise Mistake(name.span, f"{name.text}.rules is a ruleset of its own.", f"Write `extends {name.text}`.")
@@ -148,7 +157,7 @@ class _Gatherer:
         if not self._read(file, span):
             raise Mistake(span, f"There is no file {name} beside this one.")
         try:
-            rows = read_chart(self.shelf.texts[file], file)
+            rows = read_chart(self._text(file), file)
         except FileError as error:
             self.report.add(*error.diagnostics)
             raise Mistake from None

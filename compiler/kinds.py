@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hexrules.compiler import syntax
 from hexrules.compiler.identifiers import Identifiers
+from hexrules.compiler.limits import MAX_ATTRIBUTES, MAX_BOARD_ATTRIBUTES, MAX_KIND_DEPTH, MAX_KINDS, MAX_MEMBERS
 from hexrules.compiler.program import Const, Field, Op, Var
 from hexrules.compiler.report import BUILT_IN, Mistake, place, unknown
 from hexrules.compiler.types import SCALARS, UNKNOWN
@@ -13,7 +14,6 @@ from hexrules.runtime.grid import OFFBOARD, compass
 from hexrules.runtime.vocabulary import NEUTRAL, ONE_OF_A_KIND, Type, folded
 
 _GRID = {"shape": ("flat", "pointy"), "labels": ("letters", "digits"), "facing": ("corners", "sides", "none")}
-_MAX_LINEAGE = 20
 # Built-in attributes that an operation of the same name works out.
 _DERIVED = {
     "Hex": {
@@ -69,11 +69,12 @@ def _check_type_name(name: syntax.Name, what: str) -> None:
 
 def _enums(program: Program) -> None:
     program.enums["Phase"] = {"play": None}
+    taken: set[tuple[str, str]] = set()
     for phases in program.linked.each(syntax.Phases):
         program.enums["Phase"], program.each_side = {}, phases.each_side
         for name in phases.names:
             with program.report.catching():
-                _member(program, "Phase", syntax.Member(name.span, name, None), False)
+                _member(program, "Phase", syntax.Member(name.span, name, None), False, taken)
     for node in program.linked.each(syntax.Enum):
         with program.report.catching():
             _check_type_name(node.name, "enum")
@@ -88,17 +89,19 @@ def _enums(program: Program) -> None:
                 raise unknown(node.name, "enum", program.enums) if node.extends else Mistake()
             for member in node.members:
                 with program.report.catching():
-                    _member(program, node.name.text, member, node.extends)
+                    _member(program, node.name.text, member, node.extends, taken)
 
 
-def _member(program: Program, enum: str, member: syntax.Member, may_repeat: bool) -> None:
+def _member(program: Program, enum: str, member: syntax.Member, may_repeat: bool, taken: set[tuple[str, str]]) -> None:
     members, name, like = program.enums[enum], member.name.text, member.like.text if member.like else None
     if may_repeat and name in members and members[name] == like:
         return
-    if name in members or (len(members) < 1000 and folded(name) in map(folded, members)):
-        raise Mistake(
-            member.name.span, f"{enum} already has a member `{name}`.", "Letter case does not tell members apart."
-        )
+    if len(members) >= MAX_MEMBERS:
+        program.report.give_up(member.name.span, f"An enum may have at most {MAX_MEMBERS:,} members.")
+    if (enum, folded(name)) in taken:
+        hint = "" if name in members else "Letter case does not tell members apart."
+        raise Mistake(member.name.span, f"{enum} already has a member `{name}`.", hint)
+    taken.add((enum, folded(name)))
     known = like in members
     members[name] = like if known else None
     if member.like and not known:
@@ -109,6 +112,10 @@ def _member(program: Program, enum: str, member: syntax.Member, may_repeat: bool
 def _kinds(program: Program) -> None:
     program.lineages = {name: (name,) for name in (*ONE_OF_A_KIND, "Piece")}
     nodes: dict[str, syntax.Kind] = {node.name.text: node for node in program.linked.each(syntax.Kind)}
+    if len(nodes) > MAX_KINDS:
+        program.report.give_up(
+            list(nodes.values())[MAX_KINDS].name.span, f"A ruleset may have at most {MAX_KINDS} kinds."
+        )
     for name, node in nodes.items():
         with program.report.catching():
             _check_type_name(node.name, "kind")
@@ -118,10 +125,10 @@ def _kinds(program: Program) -> None:
                     raise Mistake(
                         parent.span, f"{parent.text} can have no sub-kinds.", f"Write `extend kind {parent.text}:`."
                     )
-                if parent.text in lineage or len(lineage) > _MAX_LINEAGE:
-                    raise Mistake(
-                        parent.span, f"`{name}` is a kind of itself, or has more than {_MAX_LINEAGE} ancestors."
-                    )
+                if parent.text in lineage:
+                    raise Mistake(parent.span, f"`{parent.text}` ends up as a kind of itself.")
+                if len(lineage) > MAX_KIND_DEPTH:
+                    program.report.give_up(node.name.span, f"A kind may have at most {MAX_KIND_DEPTH} ancestors.")
                 lineage.append(parent.text)
                 if parent.text == "Piece":
                     break
@@ -167,6 +174,15 @@ def _attribute(program: Program, node: syntax.Kind, written: syntax.Attribute, c
     if name.text == "self" or (name.text in _SCENARIO_WORDS and kind not in ONE_OF_A_KIND):
         raise Mistake(name.span, f"An attribute cannot be called `{name.text}`.", "The word has a meaning of its own.")
     column = columns.name((kind, name.text), f"{kind.lstrip('_')[:30] or 'x'}_{name.text}")
+    if len(columns.taken) > MAX_ATTRIBUTES:
+        program.report.give_up(name.span, f"A ruleset may have at most {MAX_ATTRIBUTES:,} attributes.")
+    if (
+        kind in ("Hex", "Hexside")
+        and sum(not each.built_in for each in program.fields[kind].values()) >= MAX_BOARD_ATTRIBUTES
+    ):
+        program.report.give_up(name.span, f"A {kind} may have at most {MAX_BOARD_ATTRIBUTES} attributes.")
+    # Each sub-kind lists the attribute again in the ruleset's description.
+    program.report.spend(name.span, 4 * len(program.family(kind)))
     field = Field(
         kind, name.text, column, UNKNOWN, written.type is not None, written.span, None, written.resets, written.help
     )

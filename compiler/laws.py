@@ -3,16 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from hexrules.compiler import calls, syntax
 from hexrules.compiler.attributes import owner_scope
 from hexrules.compiler.expressions import Checker
 from hexrules.compiler.names import formula
-from hexrules.compiler.operations import NO_VALUE, YES, convert, logic
-from hexrules.compiler.program import Block, Clause, Const, Expr, Law, Let, Op, Parameter, Read, Target, Var, free_names
+from hexrules.compiler.operations import NO_VALUE, YES, choice, convert, logic, negation
+from hexrules.compiler.program import (
+    Block,
+    Clause,
+    Const,
+    Expr,
+    Law,
+    Let,
+    Op,
+    Parameter,
+    Read,
+    Target,
+    Var,
+    free_names,
+    walk,
+)
 from hexrules.compiler.report import Mistake, unknown
-from hexrules.compiler.scope import Facts, Scope
+from hexrules.compiler.scope import Facts, Scope, nodes_in
 from hexrules.compiler.statements import BlockChecker, let
 from hexrules.compiler.targets import Scopes, merged
 from hexrules.compiler.types import FLAG, NUMBER, TEXT, UNKNOWN, WHOLE, described, fits, is_numeric, optional, required
@@ -55,7 +70,10 @@ def check_rules(checker: Checker, scopes: Mapping[str, Scopes]) -> None:
                         raise _no_target(program, written.name)
                     if (target := program.targets[written.name.text]).name in scopes:
                         law = _LawChecker(checker, rule, target).check(scopes[target.name])
-                        bound = {**dict.fromkeys(members[target.name], law), **bound}
+                        copies = len(members[target.name]) - 1
+                        program.report.spend(rule.name.span, copies and copies * sum(1 for _ in walk(law)) // 4)
+                        for member in members[target.name]:
+                            bound.setdefault(member, law)
         for target, law in bound.items():
             target.laws.append(law)
     if not program.report.found:
@@ -119,6 +137,7 @@ class _LawChecker:
         blocks: dict[str, Block] = {"before": (), "after": ()}
         # What the plain requirements so far have shown. Only what is worked out after them can rely on it.
         required_facts: Facts = {}
+        proofs: list[tuple[Facts, Expr]] = []
         for node in rule.clauses:
             with self.report.catching():
                 if isinstance(node, syntax.Let):
@@ -134,7 +153,9 @@ class _LawChecker:
                     blocks[node.moment] += BlockChecker(self.checker, rule.name.text).block(node.body, inside)[0]
                 else:
                     clause, shown = self._clause(node, scope.knowing(required_facts) if node.verb in BANS else scope)
-                    clauses.append(clause)
+                    clauses.append(self._after_proofs(node, clause, proofs) if node.verb in BANS else clause)
+                    if shown:
+                        proofs.append((shown, clause.operand or negation(clause.condition or YES)))
                     required_facts = {**required_facts, **shown}
         if not any(isinstance(node, syntax.Clause) and node.verb != "waive" for node in rule.clauses):
             self.checker.expect(rule.sentence, merged(scope, scopes.after), TEXT)
@@ -142,6 +163,21 @@ class _LawChecker:
         return Law(
             rule.name.text, rule.citation, rule.span, guard, lets, tuple(clauses), blocks["before"], blocks["after"]
         )
+
+    def _after_proofs(self, node: syntax.Clause, clause: Clause, proofs: list[tuple[Facts, Expr]]) -> Clause:
+        """A ruling tests every requirement, in any order. So one that leans on earlier ones must ask them again."""
+        self.report.spend(clause.span, len(proofs))
+        named = set(nodes_in(node)) if proofs else set()
+        last = max((at for at, (shown, _) in enumerate(proofs) if not named.isdisjoint(shown)), default=None)
+        if last is None:
+            return clause
+        proved = logic("and", [test for _, test in proofs[: last + 1]])
+        self.report.spend(clause.span, sum(1 for _ in walk(proved)))
+        if not clause.loops:
+            return replace(clause, condition=logic("and", [proved, clause.condition]))
+        first, *others = clause.loops
+        source = choice(first.source.type, proved, first.source, Const(first.source.type, ()))
+        return replace(clause, loops=(replace(first, source=source), *others))
 
     def _allow(self, node: syntax.Node, what: str, targets: tuple[str, ...]) -> None:
         if self.target.what not in targets:
@@ -231,7 +267,8 @@ def _check_cost_is_not_circular(laws: list[Law], waivers: Mapping[str, list[str]
     for law in laws:
         late = {"cost"}
         for each in law.lets:
-            late |= {each.var.name} if not late.isdisjoint(free_names(each.value)) else set()
+            if not late.isdisjoint(free_names(each.value)):
+                late.add(each.var.name)
         waits = "cost" in free_names(law.guard) or not late_waivers.isdisjoint(waivers[law.name])
         for clause in law.clauses:
             if waits or not late.isdisjoint(free_names(clause.operand, clause.loops, clause.condition)):

@@ -1,8 +1,34 @@
-"""How much a rule file may ask of the compiler."""
+"""How much rule files may ask of the compiler. docs/limits.md states each of these."""
 
+# The files
+MAX_FILES = 500
+MAX_FILE_DEPTH = 50
+MAX_CHARACTERS = 2_000_000
+MAX_LINE_LENGTH = 100_000
+MAX_SYNTAX_ERRORS = 100  # In one file. Beyond that, it is hardly a rule file.
+
+# One declaration
 MAX_BLOCK_DEPTH = 12
 MAX_EXPRESSION_DEPTH = 50
 MAX_DIGITS = 30
 MAX_DICE = 100
-MAX_LINE_LENGTH = 100_000
-MAX_SYNTAX_ERRORS = 100  # In one file. Beyond that, it is hardly a rule file.
+MAX_LOOPS = 6
+MAX_ALTERNATIVES = 500
+MAX_PARAMETERS = 20
+MAX_NAMES = 1_000
+MAX_TYPE_DEPTH = 4
+MAX_KIND_DEPTH = 20
+MAX_GROUP_DEPTH = 20
+MAX_MEMBERS = 2_000
+MAX_TABLE_KEYS = 6
+MAX_TABLE_NUMBERS = 500
+MAX_TABLE_CELLS = 100_000
+
+# A ruleset with all its overlays
+MAX_KINDS = 500
+MAX_ATTRIBUTES = 2_000
+MAX_BOARD_ATTRIBUTES = 100
+MAX_TARGETS = 2_000
+MAX_COUNTERS = 20_000
+MAX_WORK = 300_000
+MAX_PYTHON = 10_000_000

@@ -155,5 +155,8 @@ def _one_game(linked: Linked, report: Report) -> None:
         hint = "Load one ruleset, with overlays that extend it."
         report.error(games[1].header.name.span, f"{one} and {other} are different games, so they do not combine.", hint)
     elif not linked.each(syntax.Grid):
-        hint = "For a house rule, add `extends` and the game's name. For a new game, add `grid flat, labels letters, facing none`."
+        hint = (
+            "For a house rule, add `extends` and the game's name. "
+            "For a new game, add `grid flat, labels letters, facing none`."
+        )
         report.error(linked.layers[-1].header.span, "This ruleset extends no other, and has no `grid` line.", hint)

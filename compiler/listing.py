@@ -10,9 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from hexrules.compiler.identifiers import Identifiers
+from hexrules.compiler.limits import MAX_PYTHON
 from hexrules.compiler.report import BUILT_IN
 from hexrules.compiler.syntax import Span
 from hexrules.runtime import support
+from hexrules.runtime.errors import Diagnostic, RulesError
 
 # Every global of a generated module begins with a capital or one of these, and no local does.
 _PREFIXES = (
@@ -45,6 +47,7 @@ _RESERVED = (
     "sum",
     "tuple",
 )
+_LINE_OVERHEAD = 40  # Its indent, and its entry among the places.
 _LINES_A_STEP = 16
 # A function that takes more steps than this pays for itself, so that its callers need not.
 _HEAVY = 50
@@ -75,8 +78,8 @@ class Line:
 
 
 class Function:
-    def __init__(self, name: str, span: Span) -> None:
-        self.name, self.span = name, span
+    def __init__(self, name: str, span: Span, count: Callable[[Span, str], None]) -> None:
+        self.name, self.span, self._count = name, span, count
         self.signature: list[str] = ["s"]
         self.comment = ""
         self.lines: list[Line] = []
@@ -100,6 +103,7 @@ class Function:
         return callee.name
 
     def line(self, text: str, toll: Stretch | None = None, pauses: bool = False) -> None:
+        self._count(self.span, text)
         self._stretch.lines += 1 + len(text) // 200
         self.lines.append(Line(self._depth, text, self.span, toll, pauses, self._loops))
 
@@ -131,22 +135,24 @@ class Function:
         """For each line that may roll dice, the locals on which the rest of the function can still depend."""
         if not any(line.pauses for line in self.lines):
             return {}
-        words = [set(_WORD.findall(line.text)) & self._locals.taken - set(_RESERVED) for line in self.lines]
-        first, last = dict.fromkeys(self.signature, -1), {}
-        for at, found in enumerate(words):
-            first = {**dict.fromkeys(found, at), **first}
-            last.update(dict.fromkeys(found, at))
-        return {
-            at: tuple(
-                sorted(
-                    {name for start in (at, *line.loops) for name in last if first[name] < start <= last[name]}.union(
-                        *(words[header] for header in line.loops)
-                    )
-                )
-            )
-            for at, line in enumerate(self.lines)
-            if line.pauses
-        }
+        names = self._locals.taken - set(_RESERVED)
+        words = [names.intersection(_WORD.findall(line.text)) for line in self.lines]
+        last = {name: at for at, found in enumerate(words) for name in found}
+        alive = {name for name in self.signature if name in last}
+        starts = {start for at, line in enumerate(self.lines) if line.pauses for start in (at, *line.loops)}
+        before: dict[int, frozenset[str]] = {}
+        live = {}
+        for at, line in enumerate(self.lines):
+            if at in starts:
+                before[at] = frozenset(alive)
+                self._count(line.span, " ".join(alive))
+            if line.pauses:
+                looping = (before[header] | words[header] for header in line.loops)
+                live[at] = tuple(sorted(before[at].union(*looping)))
+                self._count(line.span, repr(live[at]))
+            alive |= words[at]
+            alive -= {name for name in words[at] if last[name] == at}
+        return live
 
 
 class Listing:
@@ -157,16 +163,26 @@ class Listing:
         self._names = Identifiers()
         self._constants: dict[Hashable, tuple[str, str]] = {}
         self._waiting: deque[tuple[Function, Callable[[Function], None]]] = deque()
+        self._size = 0
+
+    def _count(self, span: Span, text: str) -> None:
+        self._size += len(text) + _LINE_OVERHEAD
+        if self._size > MAX_PYTHON:
+            message = f"These rules compile to more than {MAX_PYTHON:,} characters of Python, which is the limit."
+            hint = "A rule is written out for each action that it governs, and again for each `despite`."
+            file, line, column = ("", 0, 0) if span is BUILT_IN else span[:3]
+            raise RulesError(Diagnostic(message, file, line, column, hint=hint))
 
     def function(self, key: Hashable, wish: str, span: Span, write: Callable[[Function], None]) -> Function:
         if key not in self.functions:
-            self.functions[key] = Function(self._names.name(key, wish), span)
+            self.functions[key] = Function(self._names.name(key, wish), span, self._count)
             self._waiting.append((self.functions[key], write))
         return self.functions[key]
 
     def constant(self, key: Hashable, wish: str, text: Callable[[], str]) -> str:
         if key not in self._constants:
             self._constants[key] = self._names.name(key, wish), text()
+            self._count(BUILT_IN, self._constants[key][1])
         return self._constants[key][0]
 
     def source(self, title: str, exports: dict[str, str]) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from hexrules.compiler import syntax
 from hexrules.compiler.operations import choice, convert, op
-from hexrules.compiler.program import Const, Expr, Field, Op, Read, Var, substitute
+from hexrules.compiler.program import Const, Expr, Field, Op, Read, Var, substitute, walk
 from hexrules.compiler.report import Mistake
 from hexrules.compiler.scope import Scope
 from hexrules.compiler.types import (
@@ -78,6 +78,7 @@ def resolve(checker: Checker, node: syntax.Name, scope: Scope, hint: Type | None
     if meaning := declared(checker, node, scope):
         return member if member and meaning.type.core != member.type.name else meaning
     if text in program.enums:
+        checker.report.spend(node.span, len(program.enums[text]) // 10)
         return Const(list_of(Type(text)), tuple(program.enums[text]))
     if wanted in (HEX, PLACE) and (label := hex_label(program, text)):
         return label
@@ -134,7 +135,10 @@ def read(program: Program, field: Field, owner: Expr, scope: Scope) -> Expr:
         return substitute(field.values[field.kind], {"self": owner})
     bare = owner.operands[0] if isinstance(owner, Op) and owner.name == "narrow" else owner
     if field is scope.own and (bare == scope.owner or bare == THE_GAME):
-        return Read(field.type, field, owner, stored=True) if field.stored else formula(program, field)
+        if field.stored:
+            return Read(field.type, field, owner, stored=True)
+        program.report.spend(field.span, sum(1 for _ in walk(*field.values.values())))
+        return formula(program, field)
     return Read(field.type, field, owner)
 
 
@@ -157,7 +161,8 @@ def field_at(checker: Checker, node: syntax.Dot, owner: Expr) -> Field:
     family = program.family("Piece") | {"Hex"} if owner.type == PLACE else program.family(owner.type.name)
     having = sorted(kind for kind in family if name in program.fields[kind])
     if having:
-        message = f"`{text}` is {described(owner.type)}, and only {' or '.join(described(Type(kind)) for kind in having)} has `{name}`."
+        kinds = " or ".join(described(Type(kind)) for kind in having[:6])
+        message = f"`{text}` is {described(owner.type)}, and only {kinds} has `{name}`."
         raise Mistake(node.name.span, message, f"Test `{text} is {having[0]}` first.")
     hint = suggestion(name, program.fields_of(owner.type.name))
     if owner.type.name in program.enums:
@@ -178,11 +183,14 @@ def keyed(checker: Checker, node: syntax.Index, scope: Scope) -> tuple[Field, Ex
     owner: Expr | None = None
     field = None
     if isinstance(written, syntax.Dot):
+        # Most such indexes are into lists, whose owner must not be checked twice over.
+        if not any(each.key for kind in program.fields.values() if (each := kind.get(written.name.text))):
+            return None
         owner = owner_of(checker, written.owner, scope)
         field = field_at(checker, written, owner)
     elif isinstance(written, syntax.Name) and written.text not in scope.names:
         owner = _owner(checker, written, scope)
-        field = owner and program.field_of(owner.type.name, written.text)
+        field = program.field_of(owner.type.name, written.text) if owner else None
     if not (owner and field and field.key):
         return None
     key = _only_key(node)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any
 
-from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Var
+from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Read, Var
 from hexrules.compiler.report import BUILT_IN
 from hexrules.compiler.types import FLAG, HEX, NONE, NOTHING, NUMBER, PLACE, WHOLE, required
 from hexrules.runtime import numbers
@@ -68,7 +68,8 @@ def negation(test: Expr) -> Expr:
 
 def logic(name: str, tests: Iterable[Expr | None]) -> Expr:
     """`and` or `or` over the tests, less those that cannot matter."""
-    decisive, kept = name == "or", []
+    decisive = name == "or"
+    kept: list[Expr] = []
     for test in tests:
         if isinstance(test, Const):
             if test.value == decisive:
@@ -118,8 +119,8 @@ def convert(expr: Expr, wanted: Type) -> Expr:
 def _is_modest(expr: Expr) -> bool:
     """Whether a factor is written in the rules, so that multiplying by it cannot run away."""
     match expr:
-        case Const():
-            return True
+        case Const(value=value):
+            return isinstance(value, int) and abs(value) <= 1000 * (SCALE if expr.type == NUMBER else 1)
         case Op(name="if", operands=(_, then, otherwise)):
             return _is_modest(then) and _is_modest(otherwise)
         case Op(name="narrow", operands=(inner,)):
@@ -132,6 +133,18 @@ def product(left: Expr, right: Expr) -> Expr:
         return op(NUMBER, "times", left, right)
     found = op(NUMBER if NUMBER in (left.type, right.type) else WHOLE, "*", left, right)
     return found if _is_modest(left) or _is_modest(right) else Op(found.type, "bounded", (found,))
+
+
+def once(value: Expr, use: Callable[[Expr], Expr]) -> Expr:
+    """What `use` makes of a value that it needs several times, without the value being written out each time."""
+    root = value
+    while isinstance(root, Read) or (isinstance(root, Op) and root.name in ("narrow", "present")):
+        root = root.owner if isinstance(root, Read) else root.operands[0]
+    if isinstance(root, Var | Const):
+        return use(value)
+    var = local(value.type, "given")
+    result = use(var)
+    return Maybe(result.type, var, value, result, Const(result.type, None))
 
 
 def rounded(value: Expr, way: str) -> Expr:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
+from hexrules.compiler.limits import MAX_WORK
 from hexrules.compiler.syntax import Name, Span
 from hexrules.runtime import limits
 from hexrules.runtime.errors import Diagnostic, RulesError, suggestion
@@ -34,6 +35,7 @@ class Report:
         self.texts = texts
         self.found: dict[Diagnostic, None] = {}
         self._lines: dict[str, list[str]] = {}
+        self._work = 0
 
     def lines(self, file: str) -> list[str]:
         if file not in self._lines:
@@ -62,6 +64,20 @@ class Report:
 
     def error(self, span: Span, message: str, hint: str = "") -> None:
         self.add(self.diagnostic(span, message, hint))
+
+    def give_up(self, span: Span, message: str, hint: str = "") -> None:
+        """Report a mistake after which it would be unwise to go on."""
+        self.error(span, message, hint)
+        self.stop_at_errors()
+
+    def spend(self, span: Span, work: int = 1) -> None:
+        """Count work that a few lines can multiply, as a rule on a group does for each of its actions."""
+        self._work += work
+        if self._work > MAX_WORK:
+            message = (
+                f"These rules come to more than {MAX_WORK:,} expressions, cells and attributes, which is the limit."
+            )
+            self.give_up(span, message, "A rule counts for each action that it governs, and a `..` for each cell.")
 
     @contextmanager
     def catching(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from hexrules.compiler import calls, names, syntax
 from hexrules.compiler import program as ir
 from hexrules.compiler.expressions import Checker
+from hexrules.compiler.limits import MAX_ALTERNATIVES
 from hexrules.compiler.operations import NO_VALUE, local, op
 from hexrules.compiler.program import Block, Const, Expr, Op, Read, Var
 from hexrules.compiler.report import Mistake, unknown
@@ -27,6 +28,8 @@ from hexrules.compiler.types import (
 from hexrules.runtime.vocabulary import Type
 
 Checked = tuple[list[ir.Statement], Scope]
+# A few `let`s cannot make a number huge, so only those in a long run pay for the check.
+_FEW_NAMES = 30
 
 
 def let(checker: Checker, node: syntax.Let, scope: Scope, own_name: bool = False) -> tuple[tuple[ir.Let, ...], Scope]:
@@ -37,6 +40,8 @@ def let(checker: Checker, node: syntax.Let, scope: Scope, own_name: bool = False
             value = checker.expect(node.value, scope, checker.program.type_of(node.type))
         elif (value := checker.expression(node.value, scope)).type.core == NOTHING.name:
             raise Mistake(node.name.span, f"`{name}` needs a type here.", f"Write `let {name}: TYPE = ...`.")
+        if len(scope.names) > _FEW_NAMES and is_numeric(value.type) and not isinstance(value, Const):
+            value = Op(value.type, "bounded", (value,))
         var = Var(value.type, name) if own_name else local(value.type, name)
         return (ir.Let(node.span, var, value),), scope.bind(name, var, changeable=scope.in_block)
     return (), scope.bind(name, Var(UNKNOWN, name), changeable=scope.in_block)
@@ -83,15 +88,8 @@ class BlockChecker:
             case syntax.If():
                 return self._if(node, scope)
             case syntax.For():
-                (loop,), inside = checker.loops((node.loop,), scope)
                 changed = _assigned(node.body)
-                if scope.forgetting(changed).facts != scope.facts:
-                    # A later round of the loop comes after the body's changes.
-                    kept = {
-                        **scope.forgetting(changed).facts,
-                        **{k: v for k, v in inside.facts.items() if k not in scope.facts},
-                    }
-                    inside = replace(inside, facts=kept)
+                (loop,), inside = checker.loops((node.loop,), scope, changed)
                 return [ir.For(span, loop, self.block(node.body, inside)[0])], scope.forgetting(changed)
             case syntax.Roll():
                 return self._roll(node, scope)
@@ -143,6 +141,9 @@ class BlockChecker:
         return Op(optional(SIDE), "audience", tuple(dict.fromkeys(named))) if named else NO_VALUE
 
     def _if(self, node: syntax.If, scope: Scope) -> Checked:
+        if len(node.branches) > MAX_ALTERNATIVES:
+            message = f"An `if` may have at most {MAX_ALTERNATIVES} branches."
+            raise Mistake(node.branches[MAX_ALTERNATIVES][0].span, message, "Look the answer up in a `table`.")
         branches, rest = [], scope
         shown: Facts = {}
         all_stop = True
@@ -164,11 +165,11 @@ class BlockChecker:
             total = op(WHOLE, "+", total, checker.expect(node.modifier, scope, WHOLE))
         side = checker.expect(node.side, scope, SIDE) if node.side else None
         scope = scope.bind(name, var)
-        statements = [
+        statements: list[ir.Statement] = [
             ir.Roll(node.span, dice, node.count, node.faces, side, self.purpose),
             ir.Let(node.span, var, total),
         ]
-        return list(statements), replace(scope, dice={**scope.dice, name: (dice, node.count)})
+        return statements, replace(scope, dice={**scope.dice, name: (dice, node.count)})
 
     def _assign(self, node: syntax.Assign, scope: Scope) -> list[ir.Statement]:
         checker, target = self.checker, node.target

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from hexrules.compiler import syntax
+from hexrules.compiler.limits import MAX_TABLE_CELLS, MAX_TABLE_KEYS, MAX_TABLE_NUMBERS
 from hexrules.compiler.program import REST, Band, Table
 from hexrules.compiler.report import Mistake, place, unknown
 from hexrules.compiler.settings import read_value
@@ -19,8 +21,6 @@ from hexrules.runtime.plain import spoken
 from hexrules.runtime.reading import Reader, Unreadable
 from hexrules.runtime.vocabulary import Type
 
-_MAX_CELLS = 100_000
-_MAX_BANDS = 1_000
 # The keys that a cell names along one axis: members or bands, or None for `..`.
 Keys = list[Any] | None
 
@@ -41,6 +41,8 @@ def declare_tables(program: Program, reader: Reader) -> None:
     for name, node in nodes.items():
         program.tables[name] = Table(name, node.span, (), UNKNOWN)
         with program.report.catching():
+            if len(node.keys) > MAX_TABLE_KEYS:
+                raise Mistake(node.keys[MAX_TABLE_KEYS].span, f"A table may have at most {MAX_TABLE_KEYS} keys.")
             keys, held = tuple(_key_type(program, key) for key in node.keys), program.type_of(node.type)
             table = program.tables[name] = Table(name, node.span, keys, held)
             # A replaced table is not touched by what its own bases had amended.
@@ -92,11 +94,12 @@ class _Filler:
     def fill(self, node: syntax.Table, amendments: Sequence[syntax.AmendTable]) -> None:
         table, report = self.table, self.program.report
         errors = len(report.found)
-        charts = [self._entries(each.chart) for each in (node, *amendments)]
+        charts = [self._entries(chart) for chart in (node.chart, *(each.chart for each in amendments))]
         everything = [entry for entries in charts for entry in entries]
         table.axes = [self._axis(held, [entry.keys[at] for entry in everything]) for at, held in enumerate(table.keys)]
-        if math.prod(map(len, table.axes)) > _MAX_CELLS:
-            raise Mistake(node.name.span, f"A table may have at most {_MAX_CELLS:,} cells.")
+        if math.prod(map(len, table.axes)) > MAX_TABLE_CELLS:
+            raise Mistake(node.name.span, f"A table may have at most {MAX_TABLE_CELLS:,} cells.")
+        report.spend(node.name.span, math.prod(map(len, table.axes)))
         for entries, source in zip(charts, (node, *amendments), strict=True):
             self._apply(entries, None if source is node else source.span)
         if errors == len(report.found):
@@ -167,8 +170,8 @@ class _Filler:
             )
         bands = {band for keys in named for band in keys or ()}
         points = sorted({end for band in bands for end in band if end is not None})
-        if len(points) > _MAX_BANDS:
-            raise Mistake(self.table.span, f"A table's key may name at most {_MAX_BANDS:,} numbers.")
+        if len(points) > MAX_TABLE_NUMBERS:
+            raise Mistake(self.table.span, f"A table's key may name at most {MAX_TABLE_NUMBERS:,} numbers.")
         step = 1 if held == WHOLE else 0
         pieces: list[Band] = [(point, point) for point in points]
         pieces += [(low + step, high - step) for low, high in pairwise(points) if low + step <= high - step]
@@ -181,12 +184,18 @@ class _Filler:
     def _covered(self, at: int, keys: Keys, entries: list[_Entry]) -> list[Any]:
         axis, held = self.table.axes[at], self.table.keys[at]
         if keys is None:
-            named = {each for entry in entries for each in self._covered(at, entry.keys[at] or [], entries)}
+            written = list(dict.fromkeys(each for entry in entries for each in entry.keys[at] or ()))
+            named = set(self._covered(at, written, entries))
             parents = self.program.enums.get(held.name, {})
             return [each for each in axis if each not in named and not parents.get(each)]
         if not is_numeric(held):
             return keys
-        return [band for low, high in keys for band in axis if band != REST and _inside(band, low, high)]
+        bands, found = axis[: len(axis) - (REST in axis[-1:])], []
+        for low, high in keys:
+            start = 0 if low is None else bisect_left(bands, low, key=_middle)
+            found += bands[start : None if high is None else bisect_right(bands, high, key=_middle)]
+            self.program.report.spend(self.table.span, (len(found) > len(bands)) * len(bands) // 10)
+        return found
 
     def _apply(self, entries: list[_Entry], amendment: syntax.Span | None) -> None:
         given: dict[tuple[Any, ...], syntax.Cell] = {}
@@ -196,17 +205,21 @@ class _Filler:
                 for at, keys in enumerate(entry.keys):
                     if (at, id(keys)) not in known:
                         known[at, id(keys)] = self._covered(at, keys, entries)
+                        self.program.report.spend(entry.cell.span, len(self.table.axes[at]) // 100 * (keys is None))
                 value = read_cell(self.reader, self.table.type, entry.cell) if entry.cell.text else None
                 for key in product(*(known[at, id(keys)] for at, keys in enumerate(entry.keys))):
                     if key in given:
-                        message = f"The table {self.table.name} already has a cell for {self._name(key)}, at {place(given[key].span)}."
+                        earlier = f"{self._name(key)}, at {place(given[key].span)}"
+                        message = f"The table {self.table.name} already has a cell for {earlier}."
                         raise Mistake(entry.cell.span, message, "Rows and columns may not overlap.")
                     given[key] = entry.cell
                     if not entry.cell.text:
                         self.blanks[key] = entry.cell
+                        self.program.report.spend(entry.cell.span)
                         continue
                     self.table.cells[key] = value
                     if amendment:
+                        self.program.report.spend(entry.cell.span)
                         what = f"{self.table.name}[{self._name(key)}]"
                         self.program.linked.changes.record(
                             (self.table.name, key), what, value, amendment, entry.cell.span
@@ -257,7 +270,3 @@ def key_name(held: Type, key: Any) -> str:
 def _middle(band: Band) -> Any:
     low, high = band
     return -math.inf if low is None else math.inf if high is None else Fraction(low + high, 2)
-
-
-def _inside(band: Band, low: Any, high: Any) -> bool:
-    return (low is None or low <= _middle(band)) and (high is None or _middle(band) <= high)

@@ -10,15 +10,15 @@ from hexrules.compiler.attributes import constant
 from hexrules.compiler.calls import FUNCTIONS
 from hexrules.compiler.comparisons import contains
 from hexrules.compiler.expressions import Checker
+from hexrules.compiler.limits import MAX_GROUP_DEPTH, MAX_PARAMETERS, MAX_TARGETS
 from hexrules.compiler.operations import YES, convert, local, retyped
-from hexrules.compiler.program import Advance, Block, Do, Expr, Fold, Let, Loop, Maybe, Parameter, Target, Var
+from hexrules.compiler.program import Advance, Block, Do, Expr, Fold, Let, Loop, Maybe, Parameter, Target, Var, walk
 from hexrules.compiler.report import BUILT_IN, Mistake, unknown
 from hexrules.compiler.scope import Scope
 from hexrules.compiler.statements import BlockChecker, let
 from hexrules.compiler.types import FLAG, HEX, NUMBER, PIECE, PLACE, UNKNOWN, described, fits, list_of, required
 
 COST = Var(NUMBER, "cost")
-_MAX_GROUP_DEPTH = 20
 
 
 @dataclass
@@ -49,12 +49,17 @@ class Targets:
         # What each action or group declares itself, apart from what it takes from its groups.
         self._own: dict[str, tuple[tuple[Let, ...], Block]] = {}
         self._ready: dict[str, Target] = {}
+        self._depths: dict[str, int] = {}
 
     def declare(self) -> None:
         """Enter every target with its parameters, so that any body can call any other."""
         program, linked = self.program, self.program.linked
         program.targets = {target.name: target for target in _built_in()}
-        for node in (*linked.each(syntax.Action), *linked.each(syntax.Event), *linked.each(syntax.Value)):
+        nodes = (*linked.each(syntax.Action), *linked.each(syntax.Event), *linked.each(syntax.Value))
+        if len(nodes) > MAX_TARGETS:
+            message = f"A ruleset may have at most {MAX_TARGETS:,} actions, groups, events and values."
+            self.report.give_up(nodes[MAX_TARGETS].name.span, message)
+        for node in nodes:
             with self.report.catching():
                 name = node.name.text
                 if name in program.targets or (isinstance(node, syntax.Value) and name in FUNCTIONS):
@@ -94,6 +99,8 @@ class Targets:
         )
 
     def _parameters(self, written: tuple[syntax.Parameter, ...], may_list: bool) -> dict[str, Parameter]:
+        if len(written) > MAX_PARAMETERS:
+            raise Mistake(written[MAX_PARAMETERS].span, f"There may be at most {MAX_PARAMETERS} parameters.")
         found: dict[str, Parameter] = {}
         for node in written:
             name, held = node.name.text, self.program.type_of(node.type)
@@ -114,12 +121,13 @@ class Targets:
         for written in node.groups:
             if written.text not in self.actions or not self.actions[written.text].is_group:
                 raise unknown(written, "group", [each for each, other in self.actions.items() if other.is_group])
-            if written.text in (*chain, name) or len(chain) > _MAX_GROUP_DEPTH:
-                raise Mistake(
-                    written.span,
-                    f"`{written.text}` ends up inside itself, or groups go more than {_MAX_GROUP_DEPTH} deep.",
-                )
+            if written.text in (*chain, name):
+                raise Mistake(written.span, f"The group `{written.text}` ends up inside itself.")
+            if len(chain) + self._depths.get(written.text, 0) >= MAX_GROUP_DEPTH:
+                self.report.give_up(written.span, f"Groups may lie inside each other at most {MAX_GROUP_DEPTH} deep.")
             group = self._signature(written.text, (*chain, name))
+            self._depths[name] = max(self._depths.get(name, 0), self._depths.get(group.name, 0) + 1)
+            self.report.spend(written.span, len(group.groups) + len(group.parameters))
             groups |= dict.fromkeys((*group.groups, group.name))
             for parameter in group.parameters:
                 self._merge(inherited, parameter, written.span, may_widen=True)
@@ -131,6 +139,10 @@ class Targets:
         )
         for parameter, written_parameter in zip(own.values(), node.parameters, strict=True):
             self._merge(inherited, parameter, written_parameter.span, may_widen=False)
+        if len(inherited) > MAX_PARAMETERS:
+            raise Mistake(
+                node.name.span, f"There may be at most {MAX_PARAMETERS} parameters, those of groups included."
+            )
         target.parameters = tuple(inherited[each] for each in dict.fromkeys(order))
         target.groups, target.type = tuple(groups), NUMBER
         self._ready[name] = target
@@ -193,6 +205,10 @@ class Targets:
         after = Scope()
         for group in groups:
             lets, body = self._own[group.name]
+            self.report.spend(
+                node.name.span,
+                sum(1 for _ in walk(lets, body, group.base, [each.tests for each in group.parameters])) // 4,
+            )
             for name in (each.name.text for each in self.actions[group.name].lets):
                 if name in scope.names:
                     self.report.error(

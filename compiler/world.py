@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hexrules.compiler import syntax
+from hexrules.compiler.limits import MAX_TYPE_DEPTH
 from hexrules.compiler.link import Linked
 from hexrules.compiler.program import Const, Field, Table, Target
 from hexrules.compiler.report import Mistake, Report
@@ -14,7 +15,6 @@ from hexrules.compiler.types import SCALARS, depth, optional
 from hexrules.runtime.errors import suggestion
 from hexrules.runtime.vocabulary import ONE_OF_A_KIND, Type
 
-MAX_TYPE_DEPTH = 4
 _OTHER_WORDS = {
     "int": "whole",
     "integer": "whole",
@@ -60,12 +60,11 @@ class Program:
             if depth(inner) >= MAX_TYPE_DEPTH:
                 raise Mistake(written.span, f"Types may be nested at most {MAX_TYPE_DEPTH} deep.")
             return optional(inner) if written.name == "optional" else Type("list", inner)
-        known = [*SCALARS, *self.enums, *self.lineages]
-        if written.name not in known:
+        if not any(written.name in known for known in (SCALARS, self.enums, self.lineages)):
             hint = (
                 f"Write `{_OTHER_WORDS[written.name]}`."
                 if written.name in _OTHER_WORDS
-                else suggestion(written.name, known)
+                else suggestion(written.name, [*SCALARS, *self.enums, *self.lineages])
             )
             raise Mistake(written.span, f"There is no type called `{written.name}`.", hint)
         return Type(written.name)
