@@ -1,0 +1,38 @@
+# How `battletech` is drawn. Water, levels, roads, rough and the like keep the default looks.
+
+hexes:
+  depth: {name: water depth}
+  pavement: {color: "#c6c5c0", symbol: bricks, ink: "#aeada8"}
+  light_woods: {color: "#b1cb8a", symbol: trees, ink: "#749f58"}
+  heavy_woods: {color: "#86ae69", symbol: thick_trees, ink: "#4c7740"}
+  ultra_woods: {color: "#648f57", symbol: firs, ink: "#2f5530"}
+  light_jungle: {color: "#a2cd9b", symbol: palms}
+  heavy_jungle: {color: "#74b07f", symbol: thick_palms}
+  ultra_jungle: {color: "#559468", symbol: thick_palms, letter: U}
+  ultra_rough: {color: "#bba983", symbol: boulders}
+  ultra_rubble: {color: "#aaa196", symbol: shards, letter: U}
+  thin_snow: {color: "#fafbfc", opacity: 0.6, symbol: flakes, ink: "#9db4c6"}
+  deep_snow: {color: "#fafbfc", symbol: drifts, ink: "#8aa5bb"}
+  impassable: {color: "#55524e", symbol: cross, ink: "#e6e2d8"}
+
+hexsides:
+  road: {color: "#d8d6d0", ink: "#6f6d68"}
+
+pieces:
+  Unit: {figures: [walk_mp, run_mp, jump_mp]}
+  Mech: {symbol: walker}
+  tracked: {symbol: tank}
+  wheeled: {symbol: car}
+  hover: {symbol: hovercraft}
+  vtol: {symbol: helicopter}
+  naval: {symbol: ship}
+  submarine: {symbol: submarine}
+  Infantry: {symbol: soldiers}
+  BattleArmor: {symbol: soldier}
+  Turret: {symbol: dome, figures: []}
+  Building: {show: area, color: "#b9a99a", figures: [levels, points]}
+  Wall: {show: line, color: "#8f8d89"}
+  Bridge: {show: span, color: "#c9ab7c", symbol: planks, figures: points}
+  Minefield: {show: marker, color: "#f0c94a", symbol: burst}
+  prone: {mark: prone}
+  destroyed: {mark: wreck, color: "#6b6862"}

@@ -1,0 +1,2 @@
+hexes:
+  off_limits: {color: "#c9584a", opacity: 0.3, symbol: cross, ink: "#a3372a"}

@@ -1,0 +1,144 @@
+"""How one ruleset looks: its style files laid over the defaults, with a look made up for whatever they leave out."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hexrules.compiler.shelf import path_of
+from hexrules.formats.text import read_text
+from hexrules.runtime.errors import Diagnostic, FileError
+from hexrules.runtime.vocabulary import Attribute, Vocabulary
+from hexrules.tools.drawing.style_file import Entry, Sections, read_style
+from hexrules.tools.drawing.svg import mixed, stroke, tag
+
+_DEFAULTS = Path(__file__).with_name("default.style.yaml")
+_GROUND = "#e6e4bf"
+# Seven colours against eight symbols and five dashes, so that made-up looks take long to repeat.
+_SPARE_COLORS = ("#b9cf98", "#e3c88f", "#a9c9d6", "#d3b3a3", "#c3b8d6", "#a5c7b4", "#d9d29a")
+_SPARE_SYMBOLS = ("dots", "hatch", "rings", "crosses", "peaks", "lattice", "tufts", "bricks")
+_SPARE_DASHES = ("dashes", "dots", "blocks", "teeth", "solid")
+
+
+class Feature(NamedTuple):
+    """Something that a hex or hexside can have: a member, a flag (`value` is True) or a number (it is None)."""
+
+    name: str
+    attribute: Attribute
+    value: str | bool | None
+    look: Entry
+
+    @property
+    def title(self) -> str:
+        return str(self.look.get("name", self.name.replace("_", " ")))
+
+
+class Style:
+    def __init__(self, description: Mapping[str, Any], sections: Sections) -> None:
+        self.vocabulary, self.sections = Vocabulary(description), sections
+        self.hexes = list(self._features("Hex", "hexes"))
+        self.hexsides = list(self._features("Hexside", "hexsides"))
+        plain = (each.look.get("color") for each in self.hexes if each.value == each.attribute.default)
+        self.ground: str = next(filter(None, plain), _GROUND)
+
+    def ancestry(self, enum: str, member: str) -> list[str]:
+        """A member, then the one that it is like, and so on."""
+        line = [member]
+        while (model := self.vocabulary.enums[enum].get(line[-1])) and model not in line:
+            line.append(model)
+        return line
+
+    def _features(self, kind: str, section: str) -> Iterator[Feature]:
+        entries = self.sections[section]
+        spares: dict[str, Entry] = {}
+        for attribute, value in _drawable(self.vocabulary, kind):
+            line = self.ancestry(attribute.type.core, value) if isinstance(value, str) else [attribute.name]
+            look = {key: item for name in reversed(line) for key, item in entries.get(name, {}).items()}
+            own = entries.get(line[0], {})
+            if len(line) > 1:
+                # A member that only inherits would pass for its model, so it bears its own initials.
+                look = {key: look[key] for key in look if key not in ("name", "letter")} | own
+                look = look if "symbol" in own or "dash" in own else {"letter": line[0][:2].title(), **look}
+            if value is None:
+                look = {"show": "figure", "letter": attribute.name[0], **look}
+            elif not look.keys() - {"name", "letter"} and attribute.default not in (value, line[-1]):
+                look = spares.setdefault(line[-1], _spare(section, len(spares), value is True)) | look
+            if look.get("show") != "nothing":
+                yield Feature(line[0], attribute, value, look)
+
+    def symbol(self, name: str, ink: str, behind: str) -> str:
+        parts = self.sections["symbols"].get(name, {})
+        return "".join(
+            (
+                tag("path", d=parts["fill"], fill=ink) if "fill" in parts else "",
+                tag("path", d=parts["light"], fill=mixed(behind, "#ffffff", 0.15)) if "light" in parts else "",
+                stroke(parts["line"], ink, 1.2) if "line" in parts else "",
+            )
+        )
+
+
+def _spare(section: str, number: int, is_flag: bool) -> Entry:
+    color = _SPARE_COLORS[number % len(_SPARE_COLORS)]
+    if section == "hexsides":
+        return {"color": mixed(color, "#000000", 0.3), "dash": _SPARE_DASHES[number % len(_SPARE_DASHES)]}
+    return {"color": color, "symbol": _SPARE_SYMBOLS[number % len(_SPARE_SYMBOLS)], "opacity": 0.6 if is_flag else 1}
+
+
+def _drawable(vocabulary: Vocabulary, kind: str) -> Iterator[tuple[Attribute, str | bool | None]]:
+    for attribute in vocabulary.stored(kind):
+        held = attribute.type
+        if attribute.key or "list" in (held.name, held.item and held.item.name):
+            continue
+        if held.core in vocabulary.enums:
+            yield from ((attribute, member) for member in vocabulary.enums[held.core])
+        elif held.core in ("flag", "whole", "number"):
+            yield attribute, held.core == "flag" or None
+
+
+def _names(vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """What each section of a style file may name."""
+    names = {
+        section: [value if isinstance(value, str) else each.name for each, value in _drawable(vocabulary, kind)]
+        for section, kind in (("hexes", "Hex"), ("hexsides", "Hexside"))
+    }
+    kinds = [kind for kind in vocabulary.kinds.values() if kind.is_piece]
+    attributes = [attribute for kind in kinds for attribute in kind.attributes.values()]
+    names["figures"] = [attribute.name for attribute in attributes]
+    names["pieces"] = [
+        *(kind.name for kind in kinds),
+        *vocabulary.counters,
+        *(attribute.name for attribute in attributes if attribute.type.core == "flag"),
+        *(member for attribute in attributes for member in vocabulary.enums.get(attribute.type.core, ())),
+    ]
+    return names
+
+
+def _from_disk(file: str) -> str | None:
+    path = path_of(file)
+    if not os.path.lexists(path):
+        return None
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(path.parent)):
+        raise FileError(Diagnostic("This lies outside the ruleset's folder, so it may not be read.", file))
+    return read_text(path, file)
+
+
+def load_style(description: Mapping[str, Any], read: Callable[[str], str | None] | None = None) -> Style:
+    """Lay the `NAME.style.yaml` beside each `NAME.rules` over the defaults, bases first. Raises FileError."""
+    sections = read_style(read_text(_DEFAULTS), _DEFAULTS.name, None, ())
+    names = _names(Vocabulary(description))
+    for ruleset in description["rulesets"]:
+        file = posixpath.splitext(ruleset["file"])[0] + ".style.yaml"
+        if (text := (read or _from_disk)(file)) is not None:
+            for section, entries in read_style(text, file, names, sections["symbols"]).items():
+                for name, entry in entries.items():
+                    kept = {} if section == "symbols" else sections[section].get(name, {})
+                    sections[section][name] = kept | entry
+    return Style(description, sections)
+
+
+def plain_style(description: Mapping[str, Any]) -> Style:
+    """The defaults alone, for when a style file is at fault."""
+    return load_style(description, lambda file: None)

@@ -1,0 +1,131 @@
+"""Reads and checks one style file. Only checked colours, numbers and paths ever reach a drawing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+from hexrules.formats.documents import Document, read_document
+from hexrules.runtime import limits
+from hexrules.runtime.errors import Diagnostic, FileError, Keys, suggestion
+from hexrules.runtime.reading import quoted
+
+Entry = dict[str, Any]
+Sections = dict[str, dict[str, Entry]]
+
+
+class _Wrong(Exception):
+    """Carries what was expected."""
+
+
+def _matching(pattern: str, expected: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if not isinstance(value, str) or not re.fullmatch(pattern, value):
+            raise _Wrong(expected)
+        return value
+
+    return read
+
+
+def _one_of(*choices: str) -> Callable[[Any], str]:
+    return _matching("|".join(choices), ", ".join(choices[:-1]) + f" or {choices[-1]}")
+
+
+def _color(value: Any) -> str:
+    digits = _matching("#?([0-9a-fA-F]{3}){1,2}", 'a colour in quotes, such as "#7fa663"')(value).lstrip("#").lower()
+    return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
+
+
+def _up_to(most: int) -> Callable[[Any], float]:
+    def read(value: Any) -> float:
+        expected = f"a number from 0 to {most}"
+        if (number := float(_matching(r"[0-9]{1,3}(\.[0-9]{1,6})?", expected)(value))) > most:
+            raise _Wrong(expected)
+        return number
+
+    return read
+
+
+def _words(value: Any) -> tuple[str, ...]:
+    return tuple(map(_word, value if isinstance(value, list) else [value]))
+
+
+_word = _matching(r".{1,60}", "a name of at most 60 characters")
+_letters = _matching(r".{1,8}", "at most 8 characters")
+_path = _matching(r"\s*[Mm][MmLlHhVvCcSsQqTtAaZz0-9.,\s-]{1,5000}", "SVG path data, such as `M-8 0h16`")
+
+_SETTINGS: dict[str, dict[str, Callable[[Any], Any]]] = {
+    "hexes": {
+        "name": _word,
+        "color": _color,
+        "opacity": _up_to(1),
+        "symbol": _word,
+        "ink": _color,
+        "letter": _letters,
+        "show": _one_of("height", "shade", "figure", "nothing"),
+    },
+    "hexsides": {
+        "name": _word,
+        "color": _color,
+        "ink": _color,
+        "width": _up_to(24),
+        "dash": _one_of("solid", "dashes", "dots", "blocks", "teeth"),
+        "show": _one_of("across", "along", "nothing"),
+    },
+    "pieces": {
+        "color": _color,
+        "symbol": _word,
+        "figures": _words,
+        "mark": _letters,
+        "show": _one_of("counter", "area", "line", "span", "marker"),
+    },
+    "sides": {"color": _color},
+    "symbols": {"fill": _path, "light": _path, "line": _path},
+}
+
+
+@lru_cache(maxsize=32)
+def _document(text: str, file: str) -> Document:
+    return read_document(text, file)
+
+
+def read_style(text: str, file: str, names: Mapping[str, Collection[str]] | None, symbols: Collection[str]) -> Sections:
+    """The sections of a file. `names` holds what a section may name, and `symbols` what earlier files drew."""
+    document, problems = _document(text, file), []
+
+    def complain(keys: Keys, message: str, hint: str = "") -> None:
+        problems.append(document.locate(Diagnostic(message, hint=hint, keys=keys)))
+
+    def entries(data: Any, keys: Keys, known: Collection[str] | None, what: str) -> dict[str, Any]:
+        if not isinstance(data, Mapping | None):
+            complain(keys, f"Expected `name: value` entries, but found {quoted(data)}.")
+            return {}
+        for name in data or ():
+            if known is not None and name not in known:
+                complain((*keys, name), f"There is no {what} {quoted(name)}.", suggestion(name, known))
+        return {name: value for name, value in (data or {}).items() if known is None or name in known}
+
+    sections: Sections = {section: {} for section in _SETTINGS}
+    for section, written in entries(document.data, (), _SETTINGS, "section").items():
+        readers = _SETTINGS[section]
+        for name, settings in entries(written, (section,), (names or {}).get(section), f"name for {section}").items():
+            entry = sections[section][name] = {}
+            for setting, value in entries(settings, (section, name), readers, "setting").items():
+                try:
+                    entry[setting] = readers[setting](value)
+                except _Wrong as expected:
+                    complain((section, name, setting), f"Expected {expected}, but found {quoted(value)}.")
+
+    used = {"symbol": ["none", *symbols, *sections["symbols"]], "figures": (names or {}).get("figures")}
+    for section in ("hexes", "pieces"):
+        for name, entry in sections[section].items():
+            for setting, what, words in (
+                ("symbol", "symbol", [entry.get("symbol", "none")]),
+                ("figures", "attribute", entry.get("figures", ())),
+            ):
+                entries(dict.fromkeys(words), (section, name, setting), used[setting], what)
+    if problems:
+        raise FileError(problems[: limits.ERRORS])
+    return sections
