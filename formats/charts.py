@@ -70,7 +70,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         if breaks := found[0].count("\n"):
             line, line_start = line + breaks, text.rindex("\n", 0, found.end()) + 1
         if found[3] != separator:
-            if not re.match("#( |$)", row[0][0]):
+            if not row[0][0].startswith(("# ", "```")):  # A comment, or a fence from a page of Markdown.
                 yield row
             row = []
         if not found[3]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ MOST_REPEATED = 1_000_000  # Characters that aliases may repeat, in all.
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s\[\]{},:"]+')
-_INDENT = re.compile(r"^[ \t\u00a0]+", re.MULTILINE)
+_EXPONENT = re.compile(r"-?[\d.]{1,30}[eE][-+]?0*\d\d?")
 _PLAIN_TAGS = {None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "map", "seq"))}
 
 
@@ -70,15 +71,14 @@ class Document:
 
 def read_document(text: str, file: str) -> Document:
     """Raises FileError, with every duplicate key in one run."""
-    if file.lower().endswith(".json"):
+    text = re.sub(r"(?m)^```\w*$", "", text)  # Copied from a page of Markdown, fence and all.
+    if file.lower().endswith(".json") and text.strip():
         return _read_json(text, file)
-    indents = "".join(set(_INDENT.findall(text)))
-    if "\u00a0" in indents:  # Text that is copied from a web page.
-        text = _INDENT.sub(lambda indent: indent[0].replace("\u00a0", " "), text)
+    text = text.replace("\u00a0", " ")  # Web pages put no-break spaces where YAML needs plain ones.
     try:
         return _read_yaml(text, file)
     except FileError:
-        if "\t" not in indents:
+        if not re.search(r"(?m)^ *\t", text):
             raise
     return _read_tabbed(text, file)
 
@@ -204,6 +204,8 @@ def _json_tokens(text: str) -> Iterator[_Token]:
             yield _Token("scalar", spot, json.loads(word).encode(errors="replace").decode())
         elif word in "[{":
             yield _Token(word, spot)
+        elif _EXPONENT.fullmatch(word):
+            yield _Token("bare", spot, format(Decimal(word), "f"))
         else:
             yield _Token("end" if word in "]}" else "bare", spot, word)
 

@@ -185,6 +185,11 @@ def test_check_finds_errors_and_conflicts():
     assert json.loads(hexrules("check", "cheap.rules", "dear.rules", "--apart", "--json").stdout)["ok"]
 
 
+def test_a_warning_does_not_fail_a_check():
+    Path("idle.rules").write_text('ruleset idle extends trek\nrule idle on move when no:\n    "Never"\n    add 1\n')
+    assert hexrules("check", "idle.rules").stderr.startswith("idle.rules:2:")
+
+
 def test_examples_pass_fail_and_leave_gaps():
     assert (
         hexrules("test", "trek.rules", "dear.rules").stdout == "trek.rules: 1 example passed\ndear.rules: no examples\n"

@@ -66,6 +66,15 @@ def test_other_indents(indent):
     assert read_document(f"a:\n{indent}b:\n{indent * 2}c: d\n", "a.yaml").data == {"a": {"b": {"c": "d"}}}
 
 
+def test_text_copied_from_a_web_page():
+    document = read_document("```yaml\na:\u00a0b\n```\n", "a.yaml")
+    assert (document.data, document.spots["a",][0].line) == ({"a": "b"}, 2)
+
+
+def test_a_program_may_write_an_exponent_in_json():
+    assert read_document("[1.65e+01, 5E-02, 1e3000000]", "a.json").data == ["16.5", "0.05", "1e3000000"]
+
+
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(9))
 
 

@@ -142,6 +142,7 @@ def cells(text):
         'Costs; second edition\n,foot,horse\n"open, road",1.5,1\nwoods,2,-\n',
         "Costs, revised;;\nMade on;Monday;\n;;\n;foot;horse\n;;\nopen, road;1,5;1\n\nwoods;2;-\n;;\n",
         ',Costs,,,,\n,,foot,,horse,\n, "open, road" , 1.5 ,,1,\n,woods,2,,-,\n',
+        '```csv\n,foot,horse\n"open, road",1.5,1\nwoods,2,-\n```\n',
         '# A comment, with commas, in it, here\n,foot,horse\n"open,\nroad",1.5,="1"\nwoods,2,-\n',
     ],
 )

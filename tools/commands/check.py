@@ -5,6 +5,7 @@ from collections import defaultdict
 import click
 
 import hexrules
+from hexrules.compiler.advice import advise
 from hexrules.runtime.errors import Diagnostic, Error
 from hexrules.tools.options import json_option, options_option
 from hexrules.tools.terminal import NO, UNUSABLE, counted, problem_data, report, show_json, styled
@@ -32,7 +33,7 @@ def check(rulesets: tuple[str, ...], apart: bool, options: dict[str, str], as_js
         except Error as error:
             found.update(dict.fromkeys(error.diagnostics))
             return None
-        found.update(rules._program.report.found)
+        found.update(dict.fromkeys(advise(rules._program)))
         counts = {name: len(rules.description[f"{name}s"]) for name in ("rule", "action", "counter")}
         sound.append({"given": names, "name": rules.name, **{f"{name}s": n for name, n in counts.items()}})
         lines.append(f"{' + '.join(names)}: ok ({', '.join(counted(n, name) for name, n in counts.items())})")
