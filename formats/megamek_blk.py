@@ -138,7 +138,7 @@ def _infantry(blocks: Blocks, loadout: Loadout) -> dict[str, Any]:
 
 def _battle_armor(blocks: Blocks, loadout: Loadout) -> dict[str, Any]:
     troopers = blocks.wholes("Trooper Count")[0]
-    jump_mp = blocks.wholes("jumpingMP")[0] if "jumpingmp" in blocks.tags else 0
+    jump_mp = blocks.wholes("jumpingMP")[0] if blocks.tags.get("jumpingmp") else 0
     line, motion = blocks.values("motion_type")[0]
     if motion.lower() in ("umu", "vtol"):
         # In such a file `jumpingMP` is the speed under water or in the air.

@@ -12,6 +12,10 @@ SPELLINGS = {
     "mg": "machinegun",
     "particlecannon": "ppc",
     "flamervehicle": "vehicleflamer",
+    # These Clan weapons have the figures of the Inner Sphere's.
+    "clmg": "machinegun",
+    "clmachinegun": "machinegun",
+    "clflamer": "flamer",
     "clvehicleflamer": "vehicleflamer",
     "clsmalllaser": "smalllaser",
 }

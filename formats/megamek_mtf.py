@@ -122,7 +122,7 @@ def _arm(entries: dict[str, Entry], loadout: Loadout) -> None:
 def _mounts(listed: list[tuple[int, str]]) -> list[Mount]:
     mounts = []
     for line, text in listed:
-        text = re.sub(r",\s*ammo:.*", "", text, flags=re.IGNORECASE)
+        text = re.sub(r",\s*ammo:.*", "", text, flags=re.IGNORECASE).rstrip(", ")
         found = WEAPON.fullmatch(text)
         count, name, place = found.groups() if found else (None, text, "")
         location = NAMED.get(REAR.sub("", place).strip().lower())

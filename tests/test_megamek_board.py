@@ -1,0 +1,141 @@
+import warnings
+
+import pytest
+
+import hexrules
+from hexrules.formats.megamek_board import read_board
+from hexrules.runtime.errors import DataWarning
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return hexrules.load("battletech")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(size, *terrains, head="", encoding="utf-8"):
+        lines = [f"size {size}", head, *(f'hex 0000 0 "{terrain}" ""' for terrain in terrains), "end"]
+        (tmp_path / "made.board").write_bytes("\r\n".join(lines).encode(encoding))
+        return tmp_path / "made.board"
+
+    return write
+
+
+def test_hexes_go_in_file_order_whatever_their_labels(rules, tmp_path):
+    path = tmp_path / "order.board"
+    path.write_text(
+        '# made up\nSIZE 2 2\ntag "x"\nhex 0909 1 "" ""\nHex 0909 -2 "WOODS:2" "snow"\nhex 1 3\nend\nsize 1 1'
+    )
+    hexes = rules.new_game({"board": str(path)}).hexes
+    assert {label: hexes[label]["level"] for label in hexes} == {"0101": 1, "0201": -2, "0102": 3, "0202": 0}
+    assert hexes["0201"]["heavy_woods"]
+
+
+@pytest.mark.parametrize(
+    ("terrain", "attributes"),
+    [
+        ("woods:1;foliage_elev:2;fluff:9:3", {"light_woods": True}),
+        ("woods:3", {"ultra_woods": True}),
+        ("jungle:2", {"heavy_jungle": True}),
+        ("water:0;rough:1", {"rough": True}),
+        ("water:2;ice:1", {"depth": 2, "ice": True}),
+        ("rough:2;rubble:6", {"ultra_rough": True, "ultra_rubble": True}),
+        ("rubble:5;snow:2", {"rubble": True, "deep_snow": True}),
+        ("pavement:50;sand:0:12", {"pavement": True, "sand": True}),
+        ("impassable:0", {"impassable": True}),
+    ],
+)
+def test_terrain(rules, write, terrain, attributes):
+    assert read_board(write("1 1", terrain), rules.description)["hexes"] == {"0101": attributes}
+
+
+@pytest.mark.parametrize(
+    ("north", "south", "head", "joined"),
+    [
+        ("road:1:8", "road:1:1", "", True),
+        ("road:1:8", "road:1:2", "", False),
+        ("road:1", "road:1", "", True),
+        ("road:1", "", "", False),
+        ("road:1", "pavement:1", "", True),
+        ("road:1", "pavement:1", "option exit_roads_to_pavement false", False),
+        ("road:1:8", "pavement:1", "option exit_roads_to_pavement false", True),
+        ("pavement:1", "pavement:1", "", False),
+        ("road:1:9", "bridge:1:9;bridge_cf:40;bridge_elev:0", "", True),
+    ],
+)
+def test_roads(rules, write, north, south, head, joined):
+    hexsides = read_board(write("1 2", north, south, head=head), rules.description)["hexsides"]
+    assert hexsides == ({"0101-0102": {"road": True}} if joined else {})
+
+
+def test_exits_allow_for_the_low_columns(rules, write):
+    path = write("3 2", "", "road:1:20", "", "road:1:2", "", "road:1:32")
+    assert set(read_board(path, rules.description)["hexsides"]) == {"0102-0201", "0201-0302"}
+
+
+def test_each_hex_of_a_building_is_a_piece(rules, write):
+    house = "building:3:4;bldg_cf:20;bldg_elev:4"
+    path = write("4 1", house, house, "building:5;bldg_cf:100;bldg_elev:1", "bridge:1;bridge_cf:70;bridge_elev:2")
+    pieces = rules.new_game({"board": str(path)}).pieces
+    assert list(pieces) == ["building_0101", "building_0201", "wall_0301", "bridge_0401"]
+    assert [pieces["building_0201"][name] for name in ("construction", "points", "levels")] == ["heavy", 20, 4]
+    assert [pieces["bridge_0401"][name] for name in ("points", "levels")] == [70, 2]
+
+
+def test_labels_widen_past_99(rules, write):
+    assert read_board(write("100 2", "mud:1"), rules.description)["hexes"] == {"001001": {"mud": True}}
+
+
+def test_one_warning_for_each_token_that_the_rules_lack(rules, write):
+    with pytest.warns(DataWarning) as caught:
+        read_board(write("3 1", "fluff:1", "magma:1;smoke:1", "magma:2"), rules.description)
+    assert [str(warning.message).split("made.board")[1] for warning in caught] == [
+        ":4: the rules have no `magma`, so it is left out.",
+        ":4: the rules have no `smoke`, so it is left out.",
+    ]
+
+
+def test_an_overlay_can_supply_a_missing_token(write, tmp_path):
+    (tmp_path / "hot.rules").write_text(
+        "ruleset hot extends battletech\nextend kind Hex:\n    magma: whole = 0\n    smoke: flag = no\n"
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        game = hexrules.load(str(tmp_path / "hot.rules")).new_game({"board": str(write("1 1", "magma:2;smoke:1"))})
+    assert (game.hexes["0101"]["magma"], game.hexes["0101"]["smoke"]) == (2, True)
+
+
+@pytest.mark.filterwarnings("ignore:.*not UTF-8")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(rules, write, encoding):
+    path = write("1 1", "swamp:1", head="# Señor", encoding=encoding)
+    assert read_board(path, rules.description)["hexes"] == {"0101": {"swamp": True}}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        ("size 0 0", 1, "has no hexes"),
+        ("size 9999 9999", 1, "past the limit"),
+        ("size 16", 1, "columns and the rows"),
+        ("size 2 2\nsize 3 3", 2, "already"),
+        ('hex 0101 0 "" ""', 1, "must come before"),
+        ('size 1 1\nhex 0101 high "" ""', 2, "not `high`"),
+        ('size 1 1\nhex 0101 0 "woods" ""', 2, "not `woods`"),
+        ('size 1 1\nhex 0101 0 "woods:x" ""', 2, "level of `woods`"),
+        ('size 1 1\nhex 0101 0 "woods:1', 2, "in quotes"),
+        ('size 1 1\nhex 0101 0 "" ""\nhex 0102 0 "" ""', 3, "one hex more"),
+        ("Dear diary", 0, "no MegaMek board"),
+    ],
+)
+def test_refusals(rules, tmp_path, text, line, message):
+    (tmp_path / "bad.board").write_text(text)
+    with pytest.raises(hexrules.ScenarioError, match=message) as caught:
+        read_board(tmp_path / "bad.board", rules.description)
+    assert caught.value.diagnostics[0].line == line
+
+
+def test_another_games_grid_is_refused(write):
+    with pytest.raises(hexrules.ScenarioError, match="digit labels"):
+        hexrules.load("asl").new_game({"board": str(write("1 1"))})
