@@ -10,8 +10,10 @@ from typing import Any
 from hexrules.compiler import syntax
 from hexrules.compiler.claims import Claim, Claims, Denial, every, some
 from hexrules.compiler.program import Clause, Expr, Law, Op, Target, free_names, walk
+from hexrules.compiler.reach import ReachPlan
 from hexrules.compiler.report import BUILT_IN, place
 from hexrules.compiler.scope import names_in, nodes_in
+from hexrules.compiler.shelf import SHIPPED
 from hexrules.compiler.syntax import Span
 from hexrules.compiler.types import is_numeric, required
 from hexrules.compiler.world import Program
@@ -29,6 +31,7 @@ def advise(program: Program) -> list[Diagnostic]:
     with suppress(RecursionError):  # Rules that are too entangled to reason about still compile.
         findings += _never_applied(program, [_Case(program, each, any_options=True) for each in targets])
         findings += _silent_wins(program, [_Case(program, each, any_options=False) for each in targets])
+        findings += _slow_searches(program)
     order = {file: position for position, file in enumerate(program.report.texts)}
     findings = sorted(set(findings), key=lambda found: (order[found[0].file], found))
     return [program.report.diagnostic(*found, severity="warning") for found in findings]
@@ -204,6 +207,13 @@ def _beats_silently(case: _Case, position: int, loser: Law, lost: Clause) -> boo
         if is_special_case and not claims.never(loses, Denial(wins)):
             return False
     return not claims.never(wins, loses, *(Denial(case.acts(*later)) for later in case.sets[position + 1 :]))
+
+
+def _slow_searches(program: Program) -> Iterator[Finding]:
+    for field, blame in ReachPlan(program).obstacles.items() if program.reach else ():
+        if blame is not BUILT_IN and not blame.file.startswith(SHIPPED):
+            message = f"This makes `reach` much slower: it must now try each hex with every value of `{field.name}`."
+            yield blame, message, f"A search is quick while a move only gets harder as `{field.name}` runs on."
 
 
 def _never_reached(program: Program) -> Iterator[Finding]:

@@ -1,0 +1,1 @@
+"""Finds the rulings on which two rulesets disagree."""

@@ -1,0 +1,147 @@
+"""The search: vary situations, keep those that make rules act anew, and shrink each disagreement."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from hexrules.tools.changes import Change
+from hexrules.tools.diff.causes import Cause, Causes
+from hexrules.tools.diff.situations import Situation, situations_in, smaller
+from hexrules.tools.diff.trials import Disagreement, Pair, Trial, hold_trial
+from hexrules.tools.diff.variations import Variations
+
+# How many disagreements with one cause are shrunk whatever their size, in the hope of a plainer one.
+_SHRINKS = 2
+_MAX_SHRINKING_TRIALS = 400
+
+
+class Find(NamedTuple):
+    cause: Cause
+    situation: Situation
+    disagreement: Disagreement
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """Lower is plainer. An `expect` can show any difference but that in the dice or choices asked for."""
+        return set(self.disagreement.aspects) <= {"dice", "choices"}, self.situation.size
+
+
+@dataclass
+class Effort:
+    """How much was searched. `examples` counts the distinct situations that examples gave, `usable` those in play."""
+
+    seed: int
+    examples: int = 0
+    usable: int = 0
+    situations: int = 0
+    orders: int = 0
+    disagreements: int = 0
+    seconds: float = 0
+    out_of_time: bool = False
+
+
+@dataclass
+class _Stock:
+    """The situations to vary, with those in which each changed rule came up."""
+
+    every: list[Situation] = field(default_factory=list)
+    near: dict[str, list[Situation]] = field(default_factory=dict)
+    seen: set[tuple[str, str]] = field(default_factory=set)
+
+
+class Search:
+    def __init__(self, pair: Pair, changes: Sequence[Change], seed: int) -> None:
+        pair[0].meet(pair[1])
+        pair[1].meet(pair[0])
+        self.pair, self.effort, self._changes = pair, Effort(seed), changes
+        self._random, self.causes, self._stock = Random(seed), Causes(pair, changes), _Stock()
+        self._finds: dict[Cause, Find] = {}
+        self._shrunk: dict[Cause, list[tuple[bool, int]]] = {}
+        self._deadline = 0.0
+
+    def run(self, tries: int, seconds: float) -> list[Find]:
+        """Play each example as it stands, then `tries` variations, or as many as there is time for."""
+        start, effort = time.monotonic(), self.effort
+        self._deadline = start + seconds
+        examples = list(dict.fromkeys(each for side in self.pair[::-1] for each in situations_in(side.program)))
+        effort.examples = len(examples)
+        for example in examples if self.pair[0].program.grid == self.pair[1].program.grid else ():
+            givens = self.pair[1].translated(example.givens)
+            if (
+                givens is not None
+                and self._in_time()
+                and (trial := hold_trial(self.pair, example._replace(givens=givens)))
+            ):
+                effort.usable += 1
+                self._note(trial, example._replace(givens=givens), keep=True)
+        seeds = list(self._stock.every)
+        if any(self.pair[1].set_up(each.givens).game for each in seeds):
+            variations = Variations(self.pair, seeds, self._changes, self._random)
+            for _ in range(tries):
+                if not self._in_time():
+                    break
+                if trial := hold_trial(self.pair, variations.vary(self._parent()), variations.wanderer()):
+                    self._note(trial, trial.situation)
+        effort.seconds = time.monotonic() - start
+        return self._telling_finds()
+
+    def _in_time(self) -> bool:
+        self.effort.out_of_time = self.effort.out_of_time or time.monotonic() > self._deadline
+        return not self.effort.out_of_time
+
+    def _parent(self) -> Situation:
+        """Half the tries go to the changed rules that have no find of their own yet."""
+        wanted = [each for name, each in self._stock.near.items() if (f"rule {name}",) not in self._finds]
+        is_aimed = wanted and self._random.random() < 0.5
+        return self._random.choice(self._random.choice(wanted) if is_aimed else self._stock.every)
+
+    def _note(self, trial: Trial, situation: Situation, keep: bool = False) -> None:
+        stock, effort = self._stock, self.effort
+        effort.situations += 1
+        effort.orders += trial.orders
+        if keep or not trial.acted <= stock.seen:
+            stock.seen |= trial.acted
+            stock.every.append(situation)
+            for name in sorted({name for name, _ in trial.acted} & self.causes.rules - self.causes.clerks):
+                stock.near.setdefault(name, []).append(situation)
+        if trial.disagreement:
+            effort.disagreements += 1
+            find = Find(self.causes.of(trial, trial.disagreement), trial.situation, trial.disagreement)
+            ranks = self._shrunk.setdefault(find.cause, [])
+            if len(ranks) < _SHRINKS or find.rank < min(ranks):
+                ranks.append(find.rank)
+                find = self._shrink(find)
+                if find.cause not in self._finds or find.rank < self._finds[find.cause].rank:
+                    self._finds[find.cause] = find
+
+    def _shrink(self, find: Find) -> Find:
+        """Take things out for as long as the two sides disagree for the same cause, or for a part of it."""
+        tried: set[Situation] = set()
+        while True:
+            for situation in smaller(find.situation):
+                if len(tried) > _MAX_SHRINKING_TRIALS or not self._in_time():
+                    return find
+                if situation in tried:
+                    continue
+                tried.add(situation)
+                if (trial := hold_trial(self.pair, situation)) and trial.disagreement:
+                    other = Find(self.causes.of(trial, trial.disagreement), trial.situation, trial.disagreement)
+                    if set(other.cause) <= set(find.cause) and other.rank < find.rank:
+                        find = other
+                        break
+            else:
+                return find
+
+    def _telling_finds(self) -> list[Find]:
+        """A find with several causes is left out if each of them has a plainer one."""
+        told: set[str] = set()
+        kept = []
+        for find in sorted(self._finds.values(), key=lambda find: (len(find.cause), find.rank, find.cause)):
+            if not told.issuperset(find.cause):
+                told.update(find.cause)
+                kept.append(find)
+        return sorted(kept, key=lambda find: find.cause)
