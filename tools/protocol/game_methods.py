@@ -1,0 +1,279 @@
+"""The methods `game.*`. Each works on a copy, so one that is stopped half way spoils nothing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from hexrules.formats.saves import _laid_out
+from hexrules.game import Game
+from hexrules.runtime.dice import checked_seed
+from hexrules.runtime.errors import Diagnostic, Error, FileError, OrderError, Refused, ScenarioError
+from hexrules.runtime.orders import BLANK, Order
+from hexrules.runtime.routes import Reach, Route
+from hexrules.runtime.sheets import Piece, Sheet
+from hexrules.saves import open_game
+from hexrules.scenarios import read_source
+from hexrules.tools import drawing
+from hexrules.tools.protocol import scenarios
+from hexrules.tools.protocol.folder import FolderShelf, stamp_of
+from hexrules.tools.protocol.rules_methods import loaded
+from hexrules.tools.protocol.session import Session
+from hexrules.tools.routes import journey
+from hexrules.tools.ruling_examples import example_of
+from hexrules.tools.rulings import Ruling
+from hexrules.tools.sitting import Sitting, seen
+
+Data = dict[str, Any]
+_BUILT_IN = ("side", "hex", "facing", "carrier", "cargo", "covers", "hidden")
+
+
+def _asked(session: Session, game: str, side: str | None) -> Game:
+    return seen(session.games[game].game, side)
+
+
+@lru_cache(maxsize=4)
+def _reach(game: Game, side: str | None, piece: str) -> Reach:
+    """A page asks about one hex after another. A sitting's game never changes, so the search can be kept."""
+    return seen(game, side).reach(piece)
+
+
+# Starting and keeping
+
+
+def game_new(
+    session: Session, rules: str, scenario: str | Data, seed: int | str | None = None, real_dice: bool = False
+) -> Data:
+    folder, dice = session.folder, checked_seed(seed if seed is None else int(seed))
+    with session.noting_warnings() as warnings:
+        written = scenarios.read(folder, scenario)[0] if isinstance(scenario, str) else read_source(scenario)
+        game = scenarios.new_game(folder, session.rules[rules], written, dice)
+    game.real_dice = real_dice
+    sitting = Sitting(game, lambda other: scenarios.new_game(folder, other, written, dice))
+    return {"game": session.games.add(sitting), "warnings": warnings}
+
+
+def game_copy(session: Session, game: str, seed: int | str | None = None, real_dice: bool | None = None) -> Data:
+    sitting = session.games[game]
+    twin = sitting.game.copy(seed if seed is None else int(seed))
+    twin.real_dice = twin.real_dice if real_dice is None else real_dice
+    # With another seed, the orders so far would not come out the same again.
+    return {"game": session.games.add(sitting._replace(game=twin) if seed is None else Sitting.at(twin))}
+
+
+def game_view(session: Session, game: str, side: str) -> Data:
+    return {"game": session.games.add(Sitting.at(_asked(session, game, side)))}
+
+
+def game_with_rules(session: Session, game: str, rules: str, replay: bool = False, drop: bool = False) -> Data:
+    sitting, other = session.games[game], session.rules[rules]
+    problems: tuple[Diagnostic, ...] = ()
+    if replay:
+        try:
+            with session.noting_warnings():
+                return {"game": session.games.add(sitting.replayed(other)), "replayed": True, "problems": []}
+        except Error as error:
+            problems = error.diagnostics
+    carried = session.games.add(sitting.with_rules(other, drop))
+    return {"game": carried, "replayed": False, "problems": session.problems(problems)}
+
+
+def game_save(
+    session: Session, game: str, file: str | None = None, stamp: str | None = None, force: bool = False
+) -> Data:
+    content = (_laid_out(_asked(session, game, None).to_data(), 0) + "\n").encode(errors="backslashreplace")
+    return {"text": content.decode()} if file is None else session.folder.write(file, content, ("json",), stamp, force)
+
+
+def game_open(session: Session, file: str | None = None, text: str = "") -> Data:
+    if file is not None:
+        found = {"stamp": stamp_of(session.folder.read(file))}
+        game = open_game(session.folder.path(file))
+    else:
+        try:
+            save = json.loads(text)
+        except (ValueError, RecursionError):
+            save = None
+        if not isinstance(save, dict):  # `open_game` would take a string for a path.
+            raise ScenarioError("This is not a saved game, or it is damaged.")
+        found, game = {}, open_game(save)
+    return {"game": session.games.add(Sitting.at(game)), **loaded(session, game.rules), **found}
+
+
+# The position
+
+
+def game_position(session: Session, game: str, side: str | None = None, attributes: bool = True) -> Data:
+    whole, shown = session.games[game].game, _asked(session, game, side)
+
+    def described(piece: Piece) -> Data:
+        values = dict(piece) if attributes else {name: piece[name] for name in _BUILT_IN if name in piece}
+        parts = {name: described(part) for name, part in piece.parts.items()}
+        return {"kind": piece.kind, "counter": piece.counter, "attributes": values, "parts": parts}
+
+    return {
+        "turn": shown.turn,
+        "phase": shown.phase,
+        "side": shown.side,
+        "sides": shown.sides,
+        "attributes": {name: shown.attributes[name] for name in shown.attributes if name not in ("hexes", "pieces")},
+        "real_dice": shown.real_dice,
+        "pending": shown.pending,
+        "orders": shown.orders,
+        "can_undo": bool(whole.pending or (whole._last and whole._last.changes is not None)),
+        "pieces": {name: described(piece) for name, piece in shown.pieces.items()},
+    }
+
+
+def game_board(
+    session: Session,
+    game: str,
+    side: str | None = None,
+    hexes: list[str] | None = None,
+    hexsides: list[str] | None = None,
+) -> Data:
+    shown = _asked(session, game, side)
+    grid = shown._state.grid
+    if hexes is None and hexsides is None:
+        return scenarios.places(shown, scenarios.blank_board(shown.rules, grid.columns, grid.rows))
+    return {
+        "size": f"{grid.columns}x{grid.rows}",
+        "hexes": _picked(shown.hexes, hexes or [], "hex"),
+        "hexsides": _picked(shown.hexsides, hexsides or [], "hexside"),
+    }
+
+
+def _picked(sheets: Mapping[str, Sheet], labels: list[str], what: str) -> dict[str, Sheet]:
+    for label in labels:
+        if label not in sheets:
+            raise OrderError(f"There is no {what} `{label[:40]}` on this board.")
+    return {label: sheets[label] for label in labels}
+
+
+def game_draw(
+    session: Session,
+    game: str,
+    side: str | None = None,
+    stamp: str | None = None,
+    piece: str | None = None,
+    texts: dict[str, str] | None = None,
+) -> Data:
+    shown = _asked(session, game, side)
+    problems: tuple[Diagnostic, ...] = ()
+    try:
+        style = drawing.load_style(shown.rules.description, FolderShelf(session.folder, texts or {}).read)
+    except FileError as error:
+        style, problems = drawing.plain_style(shown.rules.description), error.diagnostics
+    costs = (
+        None
+        if piece is None
+        else {label: route.cost for label, route in _reach(session.games[game].game, side, piece).items()}
+    )
+    return {
+        "board": None if stamp == drawing.board_stamp(shown, style) else drawing.draw_board(shown, style),
+        "pieces": drawing.draw_pieces(shown, style),
+        "costs": None if costs is None else drawing.draw_costs(shown, costs),
+        "problems": session.problems(problems),
+    }
+
+
+def game_log(session: Session, game: str, side: str | None = None) -> Data:
+    return {"rulings": session.games[game].log(side)}
+
+
+# Questions
+
+
+def game_check(session: Session, game: str, order: str, side: str | None = None) -> Data:
+    shown = _asked(session, game, side)
+    return shown.check(shown.order(order)).to_data()
+
+
+def game_costs(session: Session, game: str, orders: list[str], side: str | None = None) -> Data:
+    return {"costs": list(map(_asked(session, game, side).cost, orders))}
+
+
+def game_legal_orders(session: Session, game: str, piece: str | None = None, side: str | None = None) -> Data:
+    shown = _asked(session, game, side)
+
+    def described(order: Order) -> Data:
+        parameters = zip(shown._engine.actions[order.action].positional, order.arguments, strict=True)
+        blanks = [{"name": each.name, "type": str(each.type)} for each, word in parameters if word == BLANK]
+        return {"order": order, "action": order.action, "cost": None if blanks else shown.cost(order), "blanks": blanks}
+
+    return {"orders": list(map(described, shown.legal_orders(piece)))}
+
+
+def game_value(
+    session: Session,
+    game: str,
+    name: str,
+    arguments: list[Any] | None = None,
+    named: Data | None = None,
+    side: str | None = None,
+) -> Data:
+    return _asked(session, game, side).explain(name, *(arguments or ()), **(named or {})).to_data()
+
+
+def game_reach(
+    session: Session, game: str, piece: str, side: str | None = None, facings: bool = False, routes: bool = True
+) -> Data:
+    reach = _reach(session.games[game].game, side, piece)
+
+    def described(route: Route) -> Data:
+        brief = {"hex": route.hex, "facing": route.facing, "cost": route.cost, "risks": route.risks}
+        return {**brief, "orders": route.orders} if routes else brief
+
+    hexes = {label: described(route) for label, route in reach.items()}
+    for label in hexes if facings else ():
+        hexes[label]["facings"] = {facing: described(route) for facing, route in reach.facings(label).items()}
+    return {"hexes": hexes}
+
+
+def game_route(
+    session: Session, game: str, piece: str, hex: str, facing: str | int | None = None, side: str | None = None
+) -> Data:
+    reach = _reach(session.games[game].game, side, piece)
+    return journey(_asked(session, game, side), reach, piece, hex, facing).to_data()
+
+
+def game_odds(
+    session: Session,
+    game: str,
+    orders: list[str],
+    condition: str,
+    side: str | None = None,
+    budget: int | None = None,
+    samples: int | None = None,
+) -> Data:
+    chance = _asked(session, game, side).odds(orders, condition, budget=budget, samples=samples)
+    return {"chance": chance, "exact": samples is None}
+
+
+def game_example(session: Session, game: str, orders: list[str], title: str = "", side: str | None = None) -> Data:
+    text, passes = example_of(_asked(session, game, side), orders, title)
+    return {"text": text, "passes": passes}
+
+
+# Play
+
+
+def game_apply(session: Session, game: str, order: str, side: str | None = None) -> Ruling:
+    session.games[game], ruling = session.games[game].apply(order, side)
+    return ruling
+
+
+def game_answer(session: Session, game: str, answer: Any, side: str | None = None) -> Ruling:
+    try:
+        session.games[game], ruling = session.games[game].answer(answer, side)
+    except Refused:
+        session.games[game] = session.games[game].undo()[0]
+        raise
+    return ruling
+
+
+def game_undo(session: Session, game: str) -> Data:
+    session.games[game], order = session.games[game].undo()
+    return {"order": order}

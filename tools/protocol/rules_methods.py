@@ -1,0 +1,100 @@
+"""The methods `rules.*`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from hexrules.compiler.advice import advise
+from hexrules.compiler.calls import FUNCTIONS
+from hexrules.compiler.shelf import shipped
+from hexrules.compiler.syntax import Example
+from hexrules.compiler.types import SCALARS
+from hexrules.examples import Examples
+from hexrules.rules import Rules, compile_rules
+from hexrules.runtime.errors import Diagnostic, FileError, suggestion
+from hexrules.tools.protocol.folder import FolderShelf
+from hexrules.tools.protocol.session import Session
+
+
+def rules_load(
+    session: Session, rulesets: list[str], options: dict[str, Any] | None = None, texts: dict[str, str] | None = None
+) -> dict[str, Any]:
+    roots = list(dict.fromkeys(map(session.folder.ruleset, rulesets)))
+    with session.noting_warnings() as warnings:
+        rules = compile_rules(roots, FolderShelf(session.folder, texts or {}), options or {})
+    advice = dict.fromkeys([*rules._program.report.found, *advise(rules._program)])
+    return {**loaded(session, rules), "warnings": warnings + session.problems(advice)}
+
+
+def loaded(session: Session, rules: Rules) -> dict[str, Any]:
+    return {
+        "rules": session.rules.add(rules),
+        "description": rules.description,
+        "files": list(rules._sources.texts),
+        "rulesets": rules._sources.roots,
+        "options": rules._chosen,
+    }
+
+
+def rules_source(session: Session, rules: str, file: str) -> dict[str, Any]:
+    return {"text": _text_of(session.rules[rules], file)}
+
+
+def _text_of(rules: Rules, file: str) -> str:
+    texts = rules._sources.texts
+    if file not in texts:
+        raise FileError(Diagnostic("This file is no part of these rules.", file, hint=suggestion(file, texts)))
+    return texts[file]
+
+
+def rules_test(session: Session, rules: str, file: str | None = None) -> dict[str, Any]:
+    examples = Examples(session.rules[rules])
+    if file is not None:
+        _text_of(session.rules[rules], file)
+        examples.examples = [each for each in examples.program.linked.added(Example) if each.span.file == file]
+    return {
+        "examples": [
+            {**outcome._asdict(), "ok": not outcome.problems, "problems": session.problems(outcome.problems)}
+            for outcome in examples.run_all()
+        ]
+    }
+
+
+def rules_names(session: Session, rules: str) -> dict[str, Any]:
+    found: dict[tuple[str, str], str] = {}
+    for name, kind, detail in _names(session.rules[rules]):
+        found.setdefault((name, kind), detail)
+    return {"names": [{"name": name, "kind": kind, "detail": detail} for (name, kind), detail in found.items()]}
+
+
+def _names(rules: Rules) -> Iterator[tuple[str, str, str]]:
+    program, description = rules._program, rules.description
+    for name, target in program.targets.items():
+        parameters = ", ".join(f"{each.var.name}: {each.var.type}" for each in target.parameters)
+        yield name, target.what, f"({parameters}) {target.help}".strip()
+        for var in [*(each.var for each in target.parameters), *(each.var for each in target.lets)]:
+            yield var.name, "parameter", f"{var.type}, in {name}"
+    for field in program.all_fields():
+        yield field.name, "attribute", f"{field.type}, of {field.kind}. {field.help}".removesuffix(". ")
+    for enum, members in program.enums.items():
+        yield from ((member, "member", enum) for member in members)
+    yield from ((name, "member", "Direction") for name in program.compass)
+    yield from ((name, "type", "") for name in (*SCALARS, *program.enums, *program.lineages))
+    yield from ((name, "counter", counter.kind) for name, counter in program.counters.items())
+    for name, table in program.tables.items():
+        yield name, "table", f"[{', '.join(map(str, table.keys))}] -> {table.type}"
+    yield from ((name, "option", entry["help"] or entry["type"]) for name, entry in description["options"].items())
+    yield from ((name, "rule", entry["sentence"]) for name, entry in description["rules"].items())
+    yield from ((name, "ruleset", "") for name in shipped())
+    yield from ((name, "function", "") for name in FUNCTIONS)
+    yield from ((name, "keyword", "") for name in _keywords())
+
+
+@cache
+def _keywords() -> list[str]:
+    grammar = files("hexrules.grammar").joinpath("rules.lark").read_text("utf-8")
+    return sorted({*re.findall(r'"([a-z_]{2,})"', grammar), "yes", "no", "none", "game", "offboard", "neutral"})

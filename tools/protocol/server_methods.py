@@ -1,0 +1,29 @@
+"""The methods `server.*`."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from typing import Any
+
+from hexrules.runtime.errors import Diagnostic, OrderError
+from hexrules.tools.protocol.schema import VERSION, schema
+from hexrules.tools.protocol.session import Session
+
+
+def server_hello(session: Session, protocol: int = VERSION) -> dict[str, Any]:
+    if protocol != VERSION:
+        message = f"This server speaks version {VERSION} of the protocol, not {protocol}."
+        raise OrderError(Diagnostic(message, hint="Install a later hexrules." * (protocol > VERSION)))
+    folder = str(session.folder.root)
+    return {"protocol": VERSION, "version": version("hexrules"), "folder": folder, "start": session.start}
+
+
+def server_schema(session: Session) -> dict[str, Any]:
+    return schema()
+
+
+def server_release(session: Session, handles: list[str]) -> dict[str, Any]:
+    for handle in handles:
+        session.rules.release(handle)
+        session.games.release(handle)
+    return {}
