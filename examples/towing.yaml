@@ -1,4 +1,4 @@
-# A truck fetches an anti-tank gun from the village and tows it over the bridge, while a tractor drops an 88 on the ridge.
+# A truck fetches an anti-tank gun and tows it over the bridge, while a tractor drops an 88 on the ridge.
 rules: [asl]
 sides: [german, russian]
 game: {phase: movement}
