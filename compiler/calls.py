@@ -50,7 +50,8 @@ def call(checker: Checker, node: syntax.Call, scope: Scope, hint: Type | None) -
         return Op(_GEOMETRY[name], name, tuple(_hex(checker, each, scope) for each in _exactly(node, 2)))
     if name == "clock":
         viewer, seen = _exactly(node, 2)
-        piece, fields = checker.expect(viewer, scope, PIECE), checker.program.fields["Piece"]
+        piece, fields = checker.expression(viewer, scope), checker.program.fields["Piece"]
+        checker.fit(viewer, piece, PIECE)
         place, facing, other = fields["hex"], fields["facing"], _hex(checker, seen, scope)
         return once(piece, lambda it: Op(NUMBER, "clock", (Read(HEX, place, it), Read(DIRECTION, facing, it), other)))
     if name in ("min", "max") and len(node.arguments) > 1:
@@ -75,7 +76,10 @@ def call(checker: Checker, node: syntax.Call, scope: Scope, hint: Type | None) -
 
 def _exactly(node: syntax.Call, count: int) -> tuple[syntax.Expression, ...]:
     if len(node.arguments) != count or node.named:
-        raise Mistake(node.span, f"`{node.name.text}` takes {count} argument{'s' * (count > 1)}, without names.")
+        raise Mistake(
+            node.span,
+            f"`{node.name.text}` takes {count} argument{'s' * (count > 1)}{', without names' * bool(node.named)}.",
+        )
     return node.arguments
 
 
@@ -142,7 +146,8 @@ def arguments(checker: Checker, node: syntax.Call, target: Target, scope: Scope)
         each.default for each in target.parameters if each.var.name not in positional
     ):
         usage = ", ".join(each.var.name + ("=..." if each.default else "") for each in target.parameters)
-        message = f"`{target.name}` takes {len(positional)} arguments, not {len(node.arguments)}."
+        needed = f"{len(positional)} argument{'s' * (len(positional) != 1)}"
+        message = f"`{target.name}` takes {needed}, not {len(node.arguments)}."
         raise Mistake(node.span, message, f"Write `{target.name}({usage})`.")
     given = dict(zip(positional, node.arguments, strict=True))
     optional_names = [each.var.name for each in target.parameters if each.default]

@@ -34,6 +34,7 @@ from hexrules.compiler.program import (
     walk,
 )
 from hexrules.compiler.report import place
+from hexrules.compiler.simplify import simplified
 from hexrules.compiler.syntax import Span
 from hexrules.compiler.types import DIRECTION, FLAG, NUMBER, is_numeric, list_of
 from hexrules.compiler.world import Program
@@ -94,6 +95,7 @@ class Emitter:
 
     def __init__(self, program: Program, traces: bool) -> None:
         self.program, self.traces, self.listing = program, traces, Listing()
+        self._simplified: dict[Target, Target] = {}
 
     @cached_property
     def _statement_types(self) -> set[type]:
@@ -127,6 +129,11 @@ class Emitter:
             Ruling(code, target, mode, overlooked).write(self._blanks(target) if mode == "might" else ())
 
         return self.function((target, mode, overlooked), f"{mode}_{target.name}", target.span, write)
+
+    def simplified(self, target: Target) -> Target:
+        if target not in self._simplified:
+            self._simplified[target] = simplified(self.program, target)
+        return self._simplified[target]
 
     def variants(self, target: Target, *modes: Mode) -> str:
         return as_tuple([self.ruling(target, mode).name for mode in modes])

@@ -37,6 +37,10 @@ _PATTERNS: dict[str, tuple[str, int, tuple[int, ...]]] = {
     "is none": ("{} is None", COMPARE, (SUM,)),
     "within range": ("{} <= {} <= {}", COMPARE, (SUM, SUM, SUM)),
     "touches": ("{1} - {0} in s.crossing", COMPARE, (PRODUCT, SUM)),
+    "touches next door": ("{1} in s.crossing", COMPARE, (IF, SUM)),
+    "hexside next door": ("3 * {} + s.crossing[{}]", SUM, (UNARY, IF)),
+    "direction next door": ("s.grid.hours[{1}]", ATOM, ()),
+    "clock next door": ("s.clocks[{1}].get({2})", ATOM, ()),
     "key": ("{}[{}]", ATOM, (ATOM, IF)),
     **{
         name: (pattern, ATOM, ())
@@ -206,6 +210,8 @@ class Expressions:
                 return self._membership(test, "not in", "!=")
             case Op(name="is none", operands=(value,)):
                 return f"{self(value, SUM)} is not None", COMPARE
+            case Op(name="touches next door", operands=(_, step)):
+                return f"{self(step, SUM)} not in s.crossing", COMPARE
             case Op(name="touches", operands=(one, other)):
                 return f"{self(other, SUM)} - {self(one, PRODUCT)} not in s.crossing", COMPARE
         return f"not {self(test, NOT)}", NOT

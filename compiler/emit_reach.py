@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from hexrules.compiler import program as ir
@@ -27,6 +27,7 @@ def emit_reach(emitter: Emitter) -> str:
     if emitter.program.reach is None or emitter.traces:
         return "None"
     plan = ReachPlan(emitter.program)
+    openers = plan.openers()
     actions = [
         target for target in plan.actions if all(_choices(emitter, target, each) for each in _open_parameters(target))
     ]
@@ -34,7 +35,10 @@ def emit_reach(emitter: Emitter) -> str:
     def steps(lean: bool) -> str:
         functions = (
             emitter.function(
-                (target, lean), f"search_{'lean_' * lean}{target.name}", target.span, _Step(plan, target, lean).write
+                (target, lean),
+                f"search_{'lean_' * lean}{target.name}",
+                target.span,
+                _Step(plan, target, lean, target.name in openers).write,
             )
             for target in actions
         )
@@ -51,6 +55,7 @@ def emit_reach(emitter: Emitter) -> str:
         "lean_with_cargo": repr(is_lean and plan.reads_only_own_hex()),
         "carried": repr([field.column for field in plan.carried]),
         "keys": repr([field.column for field in plan.keys]),
+        "opening_keys": repr([field.column for fields in openers.values() for field in fields]),
         "burdens": literal(tuple((field.column, *burden) for field, burden in plan.burdens.items())),
         "ignored": f"frozenset({[field.column for field in plan.ignored]!r})",
         "then": repr(plan.then and plan.then.name),
@@ -77,6 +82,21 @@ def _choices(emitter: Emitter, target: Target, parameter: Parameter) -> Loop | N
         held.name
     )
     return Loop(var, Const(list_of(held), tuple(members)), None, None) if members else None
+
+
+def _source_from(requirement: Expr | None, var: Var, origin: Expr | None) -> Expr | None:
+    """The only hexes that can meet a requirement on a neighbor of `origin`, if it plainly says which."""
+    match requirement:
+        case Op(name="==", operands=(subject, place)) if subject == var:
+            return op(list_of(HEX), "list", place)
+        case Op(name="in", operands=(subject, places)) if subject == var and places.type == list_of(HEX):
+            return places
+        case Op(name="among", operands=(Op(name="clock", operands=(place, ahead, seen)),)) if (place, seen) == (
+            origin,
+            var,
+        ):
+            return Op(list_of(HEX), "arc", (place, ahead), tuple(sorted(requirement.detail)))
+    return None
 
 
 class _Searching(Statements):
@@ -132,8 +152,8 @@ def _catching(function: Function, exception: str, needed: bool, then: str = "pas
 
 
 class _Step:
-    def __init__(self, plan: ReachPlan, target: Target, lean: bool) -> None:
-        self.plan, self.target, self.lean = plan, target, lean
+    def __init__(self, plan: ReachPlan, target: Target, lean: bool, is_opener: bool) -> None:
+        self.plan, self.target, self.lean, self.is_opener = plan, target, lean, is_opener and not lean
 
     def write(self, code: Expressions) -> None:
         target, function = self.target, code.function
@@ -147,8 +167,10 @@ class _Step:
             if each.default:
                 function.line(f"{code(each.var)} = {code(each.default)}")
         open_ones = _open_parameters(target)
-        self.ruling.early_bans([each.var.name for each in open_ones], "return")
-        proven: list[Expr] = []
+        if not self.is_opener:
+            self.ruling.early_bans([each.var.name for each in open_ones], "return")
+        self.ruling.need_early([each.var.name for each in open_ones])
+        proven: list[str] = []
         with ExitStack() as opened:
             for position, parameter in enumerate(open_ones):
                 loop = self._narrowed(parameter, [each.var.name for each in open_ones[position:]], proven)
@@ -156,10 +178,12 @@ class _Step:
                     opened.enter_context(function.block(f"for {code(loop.var)} in {self._few(loop.source)}"))
                 else:
                     opened.enter_context(code.loops([loop]))
+            if self.is_opener:
+                function.line("s.ventured = True")
             refuse = "continue" if open_ones else "return"
             self.ruling.candidates(refuse=refuse, proven=proven)
             self.ruling.requirements(refuse=refuse)
-            self._take()
+            self._take(refuse)
 
     def _few(self, source: Expr) -> str:
         if isinstance(source, Op):
@@ -167,42 +191,42 @@ class _Step:
             return f"s.arcs[{', '.join(map(self.code, source.operands))}, {hours:#b}]"
         return self.code(source)
 
-    def _narrowed(self, parameter: Parameter, unknown: list[str], proven: list[Expr]) -> Loop:
+    def _narrowed(self, parameter: Parameter, unknown: list[str], proven: list[str]) -> Loop:
         """The loop over a parameter, cut down by a requirement that always applies and says where the argument lies."""
-        loop, var = _choices(self.code.emitter, self.target, parameter), parameter.var
+        loop, var, tests = _choices(self.code.emitter, self.target, parameter), parameter.var, parameter.tests
         assert loop is not None
-        for ban in self.ruling.bans if var.type == HEX else ():
-            if (source := self._source_from(ban, var, loop.source)) and self.ruling.depends(source).isdisjoint(
-                [*unknown, "cost"]
+        next_door = next((test.operands[0] for test in tests if isinstance(test, Op) and test.name == "touches"), None)
+        as_written = {clause.span: clause.operand for law in self.target.laws for clause in law.clauses}
+        for law, clause in self.ruling.bans if next_door and not self.is_opener else ():
+            source = _source_from(as_written[clause.span], var, next_door)
+            if (
+                source
+                and self.ruling.is_absolute(law, clause)
+                and self.ruling.depends(source).isdisjoint([*unknown, "cost"])
             ):
-                is_arc = isinstance(source, Op) and source.name == "arc"
-                if is_arc or any(isinstance(test, Op) and test.name == "touches" for test in parameter.tests):
-                    self.ruling.bans.remove(ban)
-                    self.ruling.need(source)
-                    proven += parameter.tests if is_arc and len(parameter.tests) == 1 else ()
-                    return Loop(var, source, None, None)
-        proven += parameter.tests if loop.source == parameter.candidates and len(parameter.tests) == 1 else ()
+                self.ruling.bans.remove((law, clause))
+                self.ruling.need(source)
+                proven += [var.name] * (isinstance(source, Op) and source.name == "arc" and len(tests) == 1)
+                return Loop(var, source, None, None)
+        proven += [var.name] * (loop.source == parameter.candidates and len(tests) == 1)
         return loop
 
-    def _source_from(self, ban: Bound, var: Var, candidates: Expr) -> Expr | None:
-        law, clause = ban
-        if self.ruling.applies[law.name] != YES or clause.loops or clause.condition:
+    def _foreseen_key(self) -> str | None:
+        """The key that a lean step leads to, if that is plain before the step is carried out."""
+        target, actor = self.target, self.target.parameters[0].var
+        writes = [node for node in walk(deeds_of(target)) if type(node) is ir.Write]
+        if any(type(node) in (ir.Stop, ir.Let) for node in walk(deeds_of(target))):
             return None
-        match clause.operand:
-            case Op(name="==", operands=(subject, place)) if subject == var:
-                return op(list_of(HEX), "list", place)
-            case Op(name="in", operands=(subject, places)) if subject == var:
-                return places
-            case Op(name="among", operands=(Op(name="clock", operands=(Read() as place, ahead, subject)),)) if (
-                subject == var
+        parts = []
+        for field in self.plan.keys:
+            own = [write for write in writes if write.field is field]
+            others = {write.field for write in writes if write.field is not field}
+            if own and (
+                len(own) > 1 or own[0] not in target.body or not others.isdisjoint(self.plan.reads(own[0].value))
             ):
-                if (
-                    isinstance(source := bare(candidates), Op)
-                    and source.name == "neighbors"
-                    and source.operands == (place,)
-                ):
-                    return Op(list_of(HEX), "arc", (place, ahead), tuple(sorted(clause.operand.detail)))
-        return None
+                return None
+            parts.append(own[0].value if own else Read(field.type, field, actor, stored=True))
+        return self.code.arguments(parts)
 
     def _runs(self) -> list[object]:
         """The statements of this action, and of all that it sets off in a search."""
@@ -215,33 +239,44 @@ class _Step:
                     waiting.append(self.plan.searched[done.name])
         return nodes
 
-    def _take(self) -> None:
+    def _carry_out(self) -> None:
+        function, target, cost = self.code.function, self.target, self.code(self.ruling.total)
+        may_refuse = any(
+            isinstance(node, ir.Do) and self.plan.searched[node.target].what == "action" for node in self._runs()
+        )
+        may_stop = any(type(node) is ir.Stop for node in walk(deeds_of(target)))
+        self.ruling.prepare_deeds()
+        with _catching(function, "Refusing", may_refuse, f"{cost} = None"), _catching(function, "Stopped", may_stop):
+            self.ruling.deeds(_Searching(self.code, cost, self.plan, target, inline=True, lean=self.lean))
+        function.span = target.span
+
+    def _take(self, give_up: str) -> None:
         """Carry the step out, note where it led, and take it back."""
         function, target, code, runs = self.code.function, self.target, self.code, self._runs()
         cost, arguments = code(self.ruling.total), code.arguments([each.var for each in target.parameters])
-        may_refuse = any(isinstance(node, ir.Do) and self.plan.searched[node.target].what == "action" for node in runs)
-        self.ruling.prepare_deeds()
-        may_stop = any(type(node) is ir.Stop for node in walk(deeds_of(target)))
-        with (
-            _catching(function, "Refusing", may_refuse, f"{cost} = None"),
-            _catching(function, "Stopped", may_stop),
-        ):
-            self.ruling.deeds(_Searching(code, cost, self.plan, target, inline=True, lean=self.lean))
-        function.span = target.span
         if not self.lean:
+            self._carry_out()
             function.line(f"{self.helpers[0]}({cost}, {target.name!r}, {arguments})")
             return
         node, best, heap, serial = self.helpers
-        total, key, known = map(function.temporary, ("total", "key", "known"))
-        is_risky = any(type(each) in UNCERTAIN for each in runs)
+        total, key = map(function.temporary, ("total", "key"))
+        is_risky, foreseen = any(type(each) in UNCERTAIN for each in runs), self._foreseen_key()
         function.line(f"{total} = {node}[0] + {cost}")
-        function.line(f"{key} = {self._attributes(self.plan.keys)}")
-        with function.block(f"if ({known} := {best}.get({key})) is None or {total} < {known}"):
+        if foreseen:
+            self.ruling.need(target.body)
+            function.line(f"{key} = {foreseen}")
+            with function.block(
+                f"if ({(known := function.temporary('known'))} := {best}.get({key})) is not None and {known} <= {total}"
+            ):
+                function.line(give_up)
+        self._carry_out()
+        if not foreseen:
+            function.line(f"{key} = {self._attributes(self.plan.keys)}")
+        with nullcontext() if foreseen else function.block(f"if {key} not in {best} or {total} < {best}[{key}]"):
             function.line(f"{best}[{key}] = {total}")
-            step = f"{node}, {target.name!r}, {arguments}, {'tuple(s.risks)' if is_risky else '()'}"
-            function.line(
-                f"heappush({heap}, ({total}, next({serial}), {key}, {self._attributes(self.plan.carried)}, {step}))"
-            )
+            step = f"{node}, {target.name!r}, {arguments}, {'tuple(s.risks) if s.risks else ()' if is_risky else '()'}"
+            values = self._attributes(self.plan.carried)
+            function.line(f"heappush({heap}, ({total}, next({serial}), {key}, {values}, {step}))")
         if is_risky:
             with function.block("if s.risks"):
                 function.line("s.risks.clear()")

@@ -11,12 +11,12 @@ cost, the cost, the other requirements. So the fast ones and the explaining one 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, Literal
 
 from hexrules.compiler.effects import deeds_of, may_refuse_late
-from hexrules.compiler.emit_expressions import ATOM, Expressions
+from hexrules.compiler.emit_expressions import ATOM, NOT, Expressions
 from hexrules.compiler.emit_statements import Statements
 from hexrules.compiler.laws import BANS, STAGES, shapes
 from hexrules.compiler.operations import (
@@ -33,7 +33,8 @@ from hexrules.compiler.operations import (
     retyped,
     rounded,
 )
-from hexrules.compiler.program import Clause, Const, Expr, Fold, Law, Let, Op, Target, Var, free_names
+from hexrules.compiler.program import Clause, Const, Expr, Fold, Law, Let, Maybe, Op, Read, Target, Var, free_names
+from hexrules.compiler.simplify import cannot_fail
 from hexrules.compiler.types import FLAG, NUMBER, TEXT, WHOLE, is_numeric, optional, required
 
 Mode = Literal["check", "why", "play", "price", "might", "value"]
@@ -53,7 +54,9 @@ def _breach(clause: Clause) -> Expr | None:
 class Ruling:
     def __init__(self, code: Expressions, target: Target, mode: Mode, overlooked: Collection[str] = ()) -> None:
         self.code, self.function, self.emitter = code, code.function, code.emitter
-        self.target, self.mode, self.explains = target, mode, mode == "why"
+        self.original, self.mode, self.explains = target, mode, mode == "why"
+        self.is_quick = not (self.explains or self.emitter.traces)
+        self.target = target = self.emitter.simplified(target) if self.is_quick else target
         self.is_call = target.what in ("action", "event")
         self.laws = [law for law in target.laws if law.guard != NO]
         bound = [(law, clause) for law in self.laws for clause in law.clauses if clause.condition != NO]
@@ -153,18 +156,41 @@ class Ruling:
         function.line(f"return None if out.refusals else {result}" if self.explains else f"return {result}")
 
     def candidates(
-        self, blanks: Collection[str] = (), refuse: str = "return None", proven: Collection[Expr] = ()
+        self, blanks: Collection[str] = (), refuse: str = "return None", proven: Collection[str] = ()
     ) -> None:
-        self.function.span = self.target.span
+        """Test each argument against its candidates, but for those that are `proven` to be among them."""
+        self.refuse = refuse
         for parameter in self.target.parameters:
-            for test in parameter.tests:
-                if test not in proven and self.depends(test).isdisjoint(blanks):
-                    with self.function.block(f"if {self.code(negation(test))}"):
-                        if self.explains:
-                            text = f" is not among the choices for `{parameter.var.name}` in {self.target.name}."
-                            sentence = Op(TEXT, "sentence", (parameter.var, Const(TEXT, text)))
-                            self.function.line(f"out.refuse({self.emitter.source(self.target)}, {self.code(sentence)})")
-                        self.function.line(refuse)
+            for test in () if parameter.var.name in proven else parameter.tests:
+                if not self.depends(test).isdisjoint(blanks):
+                    continue
+                if isinstance(test, Op) and test.name == "touches next door" and (ban := self._arc_ban(blanks)):
+                    self._ban(*ban)
+                    self.bans.remove(ban)
+                    continue
+                self.need(test)
+                self.function.span = self.target.span
+                with self.function.block(f"if {self.code(negation(test))}"):
+                    if self.explains:
+                        text = f" is not among the choices for `{parameter.var.name}` in {self.target.name}."
+                        sentence = Op(TEXT, "sentence", (parameter.var, Const(TEXT, text)))
+                        self.function.line(f"out.refuse({self.emitter.source(self.target)}, {self.code(sentence)})")
+                    self.function.line(refuse)
+
+    def is_absolute(self, law: Law, clause: Clause) -> bool:
+        return self.applies[law.name] == YES and not (clause.loops or clause.condition)
+
+    def _arc_ban(self, blanks: Collection[str]) -> Bound | None:
+        """A requirement on a neighbor's clock, which no hex but a neighbor can meet: it serves as both tests."""
+        for law, clause in self.bans:
+            match clause.operand:
+                case Op(
+                    name="among", operands=(Op(name="clock next door", operands=(_, Read(owner=Var() as piece), _)),)
+                ):
+                    is_given = any(piece.name == each.var.name for each in self.target.parameters)
+                    if is_given and self.is_absolute(law, clause) and self._decides_on(law, clause).isdisjoint(blanks):
+                        return law, clause
+        return None
 
     def early_bans(self, unknown: Collection[str], refuse: str) -> None:
         """Get those bans out of the way that need neither the cost nor some of the arguments."""
@@ -172,6 +198,17 @@ class Ruling:
         for each in [each for each in self.bans if self._decides_on(*each).isdisjoint(["cost", *unknown])]:
             self._ban(*each)
             self.bans.remove(each)
+
+    def need_early(self, unknown: Collection[str]) -> None:
+        """Ahead of a loop over some arguments, work out what is the same in every round and cannot fail."""
+        used = self.depends([self._parts(*each) for each in (*self.bans, *self.shapers)])
+        for name, each in self.definitions.items():
+            if name in used and self.depends(each.value).isdisjoint(["cost", *unknown]):
+                values = [
+                    self.definitions[other].value for other in self.depends(each.var) if other in self.definitions
+                ]
+                if cannot_fail(self.emitter.program, values):
+                    self.need(each.var)
 
     def requirements(self, blanks: Collection[str] = (), refuse: str = "return None") -> None:
         """The bans and the cost. `refuse` is the statement that gives up."""
@@ -216,7 +253,7 @@ class Ruling:
     def _rehearse(self) -> None:
         function = self.function
         function.span = self.target.span
-        rehearsal = f"rehearse(s, {function.calls(self.emitter.ruling(self.target, 'play'))}, args)"
+        rehearsal = f"rehearse(s, {function.calls(self.emitter.ruling(self.original, 'play'))}, args)"
         with function.block("if not out.refusals" if self.explains else f"if {rehearsal}"):
             function.line(f"out.refusals += {rehearsal}" if self.explains else "return None")
 
@@ -299,7 +336,11 @@ class Ruling:
             self.function.line(f"out.term({self.emitter.source(source)}, {verb!r}, {shown})")
 
     def _shape(self, quoting: list[Bound]) -> None:
-        self._start([each for each in self.shapers if each[1].verb == "set"], quoting)
+        sets = [each for each in self.shapers if each[1].verb == "set"]
+        if self.is_quick and not any(clause.loops for _, clause in sets):
+            self._start_quickly(sets)
+        else:
+            self._start(sets, quoting)
         for stage in STAGES[1:]:
             for law, clause in self.shapers:
                 if clause.verb in stage and clause.operand != NO_VALUE:
@@ -325,7 +366,8 @@ class Ruling:
             new = convert(rounded(total, verb.removeprefix("round ")), total.type)
             binds = op(FLAG, "!=", total, new) if self.explains else None
         elif verb == "multiply by":
-            new = product(total, amount)
+            is_plain = amount.type == WHOLE and self.target.what == "action" and self._is_written_down(amount)
+            new = op(total.type, "*", total, amount) if is_plain else product(total, amount)
             new = Op(new.type, "bounded", (new,)) if clause.loops else new
         elif verb.startswith("at "):
             new = convert(amount, total.type)
@@ -336,6 +378,47 @@ class Ruling:
         with self._when(binds):
             self.function.line(f"{self.code(total)} = {self.code(new)}")
             self._term(law, verb, amount, clause.sentence)
+
+    def _is_written_down(self, factor: Expr) -> bool:
+        """Whether a factor comes straight from a column or a table, whose numbers are bounded already."""
+        if isinstance(factor, Maybe) and factor.then == factor.var:
+            return self._is_written_down(factor.value) and self._is_written_down(factor.otherwise)
+        return (
+            self.emitter.lies_in_column(factor)
+            if isinstance(factor, Read)
+            else isinstance(factor, Op) and factor.name == "look up"
+        )
+
+    def _start_quickly(self, sets: list[Bound]) -> None:
+        """What `_start` does, as one chain of `elif`s."""
+        function, code, total = self.function, self.code, self.code(self.total)
+        self.need([self._parts(*each) for each in sets], self.target.base)
+        opening, lacking = "if", []
+        for law, clause in reversed(sets):
+            function.span, amount = clause.span, clause.operand or NO_VALUE
+            applies = logic("and", [self.applies[law.name], clause.condition])
+            if amount.type.name == "optional" and not (amount == NO_VALUE and self.target.type.name == "optional"):
+                lacking.append(applies)
+                has_amount = f"({total} := {code(convert(amount, optional(self.total.type)))}) is not None"
+                with function.block(
+                    f"{opening} {has_amount if applies == YES else f'{code(applies, NOT)} and {has_amount}'}"
+                ):
+                    pass
+            else:
+                header = f"{opening} {code(applies)}" if applies != YES else "else" if opening == "elif" else None
+                with function.block(header) if header else nullcontext():
+                    self._set(law, clause, amount)
+                if applies == YES:
+                    return
+            opening = "elif"
+        function.span = self.target.base_span or self.target.span
+        with function.block("else") if sets else nullcontext():
+            unpriced = logic("or", lacking if self.target.what == "action" else [])
+            if unpriced != NO:
+                with self._when(unpriced):
+                    function.line(self.refuse)
+            if unpriced != YES:
+                self._base()
 
     def _start(self, sets: list[Bound], quoting: list[Bound]) -> None:
         """The last `set` that has an amount, or else the base. They are tried from the last to the first."""

@@ -49,6 +49,7 @@ _RESERVED = (
 )
 _LINE_OVERHEAD = 40  # Its indent, and its entry among the places.
 _LINES_A_STEP = 16
+_FREE_ROUNDS = 6
 # A function that takes more steps than this pays for itself, so that its callers need not.
 _HEAVY = 50
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -60,14 +61,23 @@ class Stretch:
 
     lines: int = 0
     calls: list[Function] = field(default_factory=list)
+    has_loops: bool = False
 
     def steps(self) -> int:
         return 1 + self.lines // _LINES_A_STEP + sum(callee.unpaid for callee in self.calls)
 
+    def toll(self, items: str) -> str:
+        """The line that pays for this body once for each item. A few rounds of a trifle cost less than paying."""
+        if self.steps() > 1:
+            return f"s.charge(len({items}) * {self.steps()})"
+        return (
+            f"s.charge(len({items}))" if self.has_loops else f"if len({items}) > {_FREE_ROUNDS}: s.charge(len({items}))"
+        )
+
 
 @dataclass
 class Line:
-    """`toll` is the loop body whose steps go in place of `{steps}`. `pauses` marks a line that may roll dice."""
+    """With a `toll`, the line pays that loop body for each of the items in `text`. One that `pauses` may roll dice."""
 
     depth: int
     text: str
@@ -120,7 +130,8 @@ class Function:
     def loop(self, variable: str, items: str, numbered: bool = False) -> Iterator[None]:
         """A loop over a local. It pays for all its rounds at once, which costs far less than paying in each."""
         outer, body = self._stretch, Stretch()
-        self.line(f"s.charge(len({items}){{steps}})", toll=body)
+        outer.has_loops = True
+        self.line(items, toll=body)
         header = (
             f"for {self.temporary('position')}, {variable} in enumerate({items})"
             if numbered
@@ -207,8 +218,7 @@ class Listing:
                 places[len(lines)] = function.lines[0].span
             live |= {len(lines) + 1 + at: names for at, names in function.live_names().items()}
             for line in function.lines:
-                steps = f" * {line.toll.steps()}" if line.toll and line.toll.steps() > 1 else ""
-                lines.append("    " * line.depth + (line.text.replace("{steps}", steps) if line.toll else line.text))
+                lines.append("    " * line.depth + (line.toll.toll(line.text) if line.toll else line.text))
                 places[len(lines)] = line.span
         exports = {
             **exports,

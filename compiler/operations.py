@@ -102,6 +102,14 @@ def convert(expr: Expr, wanted: Type) -> Expr:
     if isinstance(expr, Op) and expr.name == "if":
         test, then, otherwise = expr.operands
         return choice(wanted, test, convert(then, wanted), convert(otherwise, wanted))
+    if held == WHOLE and isinstance(expr, Op) and expr.name == "*":
+        # The scale is folded into whichever factor is made of constants.
+        for one, other in (expr.operands, expr.operands[::-1]):
+            if all(
+                isinstance(each, Const)
+                for each in (one.operands[1:] if isinstance(one, Op) and one.name == "if" else [one])
+            ):
+                return retyped(op(NUMBER, "*", other, convert(one, NUMBER)), wanted)
     if held in (WHOLE, HEX):
         return retyped(op(NUMBER, "scale", expr) if held == WHOLE else op(PLACE, "flip", expr), wanted)
     assert held.item is not None

@@ -81,7 +81,7 @@ class ReachPlan:
         self.statements = [node for target in self.searched.values() for node in walk(deeds_of(target))]
         self.writes: list[ir.Write] = [node for node in self.statements if type(node) is ir.Write]
         written = dict.fromkeys(sorted((write.field for write in self.writes), key=lambda field: field.column))
-        self.relevant = self._relevant()
+        self.relevant = self._relevant(None)
         self.ignored = [field for field in written if field not in self.relevant]
         place = [program.fields["Piece"][name] for name in ("hex", "facing")]
         of_pieces = [
@@ -94,18 +94,39 @@ class ReachPlan:
             field for field in self.carried if field in place or (field in self.relevant and field not in self.burdens)
         ]
 
+    def openers(self) -> dict[str, list[Field]]:
+        """The keys that only one action's rules read, by that action.
+
+        Such an action often has candidates only at the start, as when a piece enters the board. The search leaves
+        these keys out, and begins again with them if the action ever has a candidate later on.
+        """
+        done = {node.target for node in self.statements if type(node) is ir.Do}
+        read = {target: self.reads(_decisions(target)) for target in self.actions}
+        found = {}
+        for target in self.actions:
+            alone = read[target].difference(*(fields for other, fields in read.items() if other is not target))
+            if (
+                target.name not in done
+                and alone.intersection(self.keys)
+                and target.parameters[1:]
+                and target.parameters[1].candidates
+            ):
+                needed = self._relevant(target)
+                found[target.name] = [field for field in self.keys if field not in needed]
+        return {name: fields for name, fields in found.items() if fields}
+
     def _ending(self) -> tuple[Any, ...]:
         """All that decides whether a route may end."""
         if self.then is None:
             return ()
         return questions_of(self.then), deeds_of(self.then) if may_refuse_late(self.program, self.then) else ()
 
-    def _reads(self, *nodes: Any) -> set[Field]:
+    def reads(self, *nodes: Any) -> set[Field]:
         return {node.field for node in reachable(self.program, *nodes) if type(node) is Read}
 
-    def _relevant(self) -> set[Field]:
+    def _relevant(self, skipped: Target | None) -> set[Field]:
         """The attributes that can sway a later step. One that only feeds others that cannot is left out."""
-        deciding: list[Any] = [_decisions(target) for target in self.searched.values()]
+        deciding: list[Any] = [_decisions(each)[: 1 if each is skipped else None] for each in self.searched.values()]
         for node in self.statements:
             match node:
                 case ir.If():
@@ -118,14 +139,14 @@ class ReachPlan:
                     deciding.append(node)
                 case ir.Do():
                     deciding.append(node.arguments)
-        relevant = self._reads(deciding, self._ending()) | {
+        relevant = self.reads(deciding, self._ending()) | {
             field for field in self.program.fields["Piece"].values() if field.built_in
         }
         if any(type(node) is ir.Create for node in self.statements):
-            relevant |= self._reads(
+            relevant |= self.reads(
                 [tuple(field.values.values()) for field in self.program.all_fields() if field.stored]
             )
-        while more := self._reads([write.value for write in self.writes if write.field in relevant]) - relevant:
+        while more := self.reads([write.value for write in self.writes if write.field in relevant]) - relevant:
             relevant |= more
         return relevant
 
@@ -175,8 +196,17 @@ class ReachPlan:
             return False
         if self.program.targets["arrived"].laws or any(self._pays_otherwise(field) for field in self.burdens):
             return False
-        nodes = reachable(self.program, [(questions_of(each), deeds_of(each)) for each in self.actions], self._ending())
-        return not any(type(node) is Op and node.name == "pieces" for node in nodes)
+        return not any(type(node) is Op and node.name == "pieces" for node in self._asked())
+
+    def _asked(self) -> Iterator[Any]:
+        """Every expression that a search may work out."""
+        simple = [node for node in self.statements if type(node) in (ir.Let, ir.Loop)]
+        parts = [(node.owner, node.value) for node in self.writes]
+        tests = [[test for _, test, _ in node.branches] for node in self.statements if type(node) is ir.If]
+        given = [node.arguments for node in self.statements if type(node) is ir.Do]
+        return reachable(
+            self.program, [*map(_decisions, self.searched.values())], simple, parts, tests, given, self._ending()
+        )
 
     def _pays_otherwise(self, field: Field) -> bool:
         """Whether some action does anything to a burden but add its cost, once and always."""
@@ -215,10 +245,10 @@ class ReachPlan:
         own = {
             id(node)
             for target in self.actions
-            for node in walk(questions_of(target), deeds_of(target))
+            for node in walk(_decisions(target), deeds_of(target))
             if type(node) is Read and _is_actor(target, node.owner)
         }
-        nodes = reachable(self.program, [(questions_of(each), deeds_of(each)) for each in self.actions], self._ending())
+        nodes = self._asked()
         return not any(
             (type(node) is Read and node.field.column in ("hex", "covers") and id(node) not in own)
             or (type(node) is Op and node.name == "hex of")
@@ -247,7 +277,7 @@ class _Proof:
         if then := self.plan.then:
             weighed = self.polarity.weigh(then, (Way.FLAT,) * len(then.parameters))
             yield from (span for span, way in weighed.bans if way not in self.heavier)
-            if self.polarity.field in self.plan._reads(self.plan._ending()[1]):
+            if self.polarity.field in self.plan.reads(self.plan._ending()[1]):
                 yield then.span
 
     def _target(self, target: Target, given: tuple[Way, ...]) -> Iterator[Span]:

@@ -81,7 +81,7 @@ class Grid:
         self.clocks = tuple(
             {delta: ((hour - ahead) % 12 or 12) * SCALE for hour, delta in self.deltas.items()} for ahead in range(12)
         )
-        self._hours = {delta: hour for hour, delta in self.deltas.items()}
+        self.hours = {delta: hour for hour, delta in self.deltas.items()}
         self.neighbors = _Memo(self._neighbors)
         self.arcs = _Memo(self._arc)
 
@@ -207,7 +207,7 @@ class Grid:
         return hours if self._flat else 9 - hours, on_a_ray
 
     def direction(self, one: int, other: int) -> int:
-        if (hour := self._hours.get(other - one)) is not None:
+        if (hour := self.hours.get(other - one)) is not None:
             return hour
         return round(self._bearing(one, other)[0]) % 12 if one and other and one != other else 0
 

@@ -35,6 +35,7 @@ class _Plan(NamedTuple):
     lean_with_cargo: bool
     carried: Sequence[str]
     keys: Sequence[str]
+    opening_keys: Sequence[str]
     burdens: Sequence[tuple[str, int, Exact | None]]
     ignored: frozenset[str]
     then: str | None
@@ -106,11 +107,18 @@ def _lean_search(
 
 
 def _full_search(s: State, plan: _Plan, piece: int, steps: list[Step], can_stop: Callable[[State], bool]) -> list[Node]:
-    try:
-        return _Search(plan, s, piece).run(steps, can_stop)
-    except _Lightened:
-        exact_plan = plan._replace(keys=[*plan.keys, *(burden[0] for burden in plan.burdens)], burdens=())
-        return _Search(exact_plan, s, piece).run(steps, can_stop)
+    """Search on the plan's hopes, and again without each that turns out false."""
+    while True:
+        try:
+            return _Search(plan, s, piece).run(steps, can_stop)
+        except _Lightened:
+            plan = plan._replace(keys=[*plan.keys, *(burden[0] for burden in plan.burdens)], burdens=())
+        except _Ventured:
+            plan = plan._replace(opening_keys=())
+
+
+class _Ventured(Exception):
+    """An action that was hoped to be open only at the start had a candidate later on."""
 
 
 class _Lightened(Exception):
@@ -129,7 +137,9 @@ class _Search:
         covers = ["covers"] * bool(origin.covers[piece] and "covers" not in plan.carried)
         self.carried = [*plan.carried, *covers]
         self.own = {(name, piece) for name in self.carried}
-        self.key_of = itemgetter(*(self.carried.index(name) for name in (*plan.keys, *covers)))
+        self.is_hopeful = bool(plan.opening_keys)
+        keys = [name for name in (*plan.keys, *covers) if name not in plan.opening_keys]
+        self.key_of = itemgetter(*map(self.carried.index, keys))
         self.has_dicts = any(type(getattr(origin, name)[piece]) is dict for name in self.carried)
         # A piece has no use for the burdens of other kinds.
         self.burdens = [
@@ -151,6 +161,8 @@ class _Search:
         ends, left = [], _STEPS_IN_ALL
         self.world.state.risks = []
         self.arrive(0, "", ())
+        if self.is_hopeful:
+            self.labels.clear()
         while self.heap:
             self.total, self.risks, serial, self.node, self.world = heappop(self.heap)
             if serial in self.dropped:
@@ -160,6 +172,8 @@ class _Search:
                 ends.append((self.total, self.risks, serial, self.node))
             for step in steps:
                 step(s, self.piece, self.arrive)
+            if s.ventured and self.is_hopeful and self.node[4] is not None:
+                raise _Ventured
             left -= limits.STEPS - s.steps
             if left < 0:
                 raise _too_wide()
@@ -168,7 +182,7 @@ class _Search:
     def _stand(self) -> State:
         """Put the piece, in its world, as the current node has it."""
         s, piece, values = self.world.state, self.piece, self.node[3]
-        s.steps = limits.STEPS
+        s.steps, s.ventured = limits.STEPS, False
         s.shift(piece, values[0])
         for name, value in zip(self.carried, values, strict=True):
             if getattr(s, name)[piece] != value:

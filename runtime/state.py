@@ -51,6 +51,7 @@ class State:
     playing: list[str]
     table: Table
     risks: list[str]
+    ventured: bool
 
     def __init__(self, vocabulary: Vocabulary, grid: Grid, sides: tuple[str, ...], columns: dict[str, Any]) -> None:
         self.vocabulary, self.grid, self.sides = vocabulary, grid, sides

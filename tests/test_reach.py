@@ -165,6 +165,21 @@ action leap(walker: Walker, to: Hex in walker.hex.within(2), heading: Direction)
         walker.facing = heading
 extend reach by leap
 """,
+    "a_way_home": """
+extend kind Walker:
+    camp: optional Hex
+action pitch(walker: Walker) is maneuver:
+    then:
+        walker.camp = walker.hex
+action go_home(walker: Walker, to: Hex in walker.hex.within(2)) is maneuver:
+    cost 1/2
+    then:
+        walker.hex = to
+rule to_camp on go_home:
+    "Only to a hex beside the camp, with nobody there."
+    require walker.camp is not none and distance(to, walker.camp) == 1 and to.marked and count(to.pieces) == 0
+extend reach by pitch, go_home
+""",
     "slowed_by_its_own_steps": """
 rule worn on Walker.allowance:
     "Each step costs half a point more of the allowance."
@@ -241,7 +256,7 @@ def test_reach_equals_a_search_through_apply(trek, name):
 
 def test_reach_is_right_under_overlays_drawn_together(trek):
     for seed in range(8):
-        names = random.Random(seed).sample(sorted(set(OVERLAYS) - {"a_leap", "a_refund"}), 3)
+        names = random.Random(seed).sample(sorted(set(OVERLAYS) - {"a_leap", "a_refund", "a_way_home"}), 3)
         assert_reach_is_right(wilderness(trek("".join(OVERLAYS[name] for name in names)), seed), "w")
 
 
