@@ -72,7 +72,8 @@ def compare(one: Program, other: Program) -> list[Change]:
                 found.append(Change("counter", name, (column,), was, now))
     shared = [[name for name in each.rules if name in one.rules and name in other.rules] for each in (one, other)]
     if moved := [pair for pair in zip(*shared, strict=True) if pair[0] != pair[1]]:
-        found.append(Change("order of", "rules", (), *(", ".join(names) for names in zip(*moved, strict=True))))
+        was, now = (", ".join(names) for names in zip(*moved, strict=True))
+        found.append(Change("order of", "rules", (), was, now))
     order = ("option", "cell", "table", "counter", "rule")
     return sorted(found, key=lambda change: order.index(change.what) if change.what in order else len(order))
 

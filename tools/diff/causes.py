@@ -96,7 +96,7 @@ class Causes:
         for contender in self.pair:
             game = contender.set_up(situation.givens).game
             for sheet in (*game.pieces.values(), game.attributes, *list(game.hexes.values())[:1]) if game else ():
-                for attribute in contender.vocabulary.stored(contender.vocabulary.kinds[sheet._kind].name):
+                for attribute in contender.vocabulary.stored(sheet._kind.name):
                     present |= set(spoken(sheet[attribute.name]).split(", "))
         cells = [each for each in self._others if each.what == "cell" and each.name in reached]
         found = [each for each in cells if present.issuperset(each.key)]
