@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         ScenarioError,
     )
     from hexrules.runtime.orders import Order
+    from hexrules.runtime.routes import Reach, Risk, Route
     from hexrules.runtime.rulings import Explanation, Pending, Refusal, Result, Roll, Term, Verdict
     from hexrules.saves import open_game
 
@@ -34,10 +35,13 @@ __all__ = [
     "Order",
     "OrderError",
     "Pending",
+    "Reach",
     "Refusal",
     "Refused",
     "Result",
+    "Risk",
     "Roll",
+    "Route",
     "Rules",
     "RulesError",
     "ScenarioError",
@@ -47,7 +51,7 @@ __all__ = [
     "open_game",
 ]
 
-_HOMES = ("runtime.errors", "runtime.rulings", "runtime.orders", "game", "rules", "saves")
+_HOMES = ("runtime.errors", "runtime.rulings", "runtime.orders", "runtime.routes", "game", "rules", "saves")
 
 
 def __getattr__(name: str) -> Any:

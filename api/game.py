@@ -6,6 +6,8 @@ import os
 from typing import TYPE_CHECKING, Any, cast
 
 from hexrules.runtime import game
+from hexrules.runtime.errors import RulesError
+from hexrules.runtime.ruleset import Ruleset
 
 if TYPE_CHECKING:
     from hexrules.rules import Rules
@@ -20,12 +22,18 @@ class Game(game.Game):
     def rules(self) -> Rules:
         return cast("Rules", self._rules)
 
+    def with_rules(self, rules: Ruleset, *, drop: bool = False) -> Game:
+        """This position under other rules. Data that they have no place for is an error, unless `drop` is set."""
+        if not isinstance(rules, Ruleset):
+            raise RulesError("`with_rules` takes rules that `load` returned. A built file knows only its own.")
+        return cast(Game, super().with_rules(rules, drop=drop))
+
     def to_data(self) -> dict[str, Any]:
         """The save as plain data that `json` can write. `open_game` takes it back."""
-        from hexrules.formats.saves import SavedRules, pack
+        from hexrules.formats.saves import pack
         from hexrules.runtime.records import game_data
 
-        return pack(SavedRules(*self.rules._sources, self.rules._chosen), game_data(self))
+        return pack(self.rules._saved, game_data(self))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the game and its rules to one file. If that fails, an older file of that name is left whole."""

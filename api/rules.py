@@ -19,6 +19,7 @@ from hexrules.runtime.state import State
 if TYPE_CHECKING:
     from hexrules.compiler.conditions import Condition
     from hexrules.compiler.world import Program
+    from hexrules.formats.saves import SavedRules
 
 Visit = tuple[str, str | None, str | None]
 
@@ -118,6 +119,12 @@ class Rules(Ruleset):
 
     def _game_type(self) -> type[Game]:
         return Game
+
+    @property
+    def _saved(self) -> SavedRules:
+        from hexrules.formats.saves import SavedRules
+
+        return SavedRules(*self._sources, self._chosen)
 
     @cached_property
     def _program(self) -> Program:

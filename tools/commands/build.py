@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+import keyword
+import os
+import sys
+
+import click
+
+import hexrules
+from hexrules.tools.building import built
+from hexrules.tools.options import options_option, output_option
+from hexrules.tools.terminal import warn, write_output
+
+
+@click.command()
+@click.argument("rulesets", nargs=-1, required=True)
+@options_option
+@output_option
+def build(rulesets: tuple[str, ...], options: dict[str, str], output: str | None) -> None:
+    """Write RULESETS, loaded together, as one Python file that needs only the standard library.
+
+    Import it, and call its `new_game` with a scenario as a dict.
+    """
+    if output not in (None, "-"):
+        module, ending = os.path.splitext(os.path.basename(str(output)))
+        if ending != ".py":
+            raise click.UsageError("The output is Python, so its name must end in .py.")
+        if not module.isidentifier() or keyword.iskeyword(module) or module in sys.stdlib_module_names:
+            warn(f"{output}: `import {module}` will not work. Name the file with one word that Python does not use.")
+    write_output(built(hexrules.load(*rulesets, options=options)), output)
