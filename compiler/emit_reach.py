@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from hexrules.compiler import program as ir
 from hexrules.compiler.effects import deeds_of, events_of
-from hexrules.compiler.emit_expressions import Expressions, as_tuple, bare, literal
-from hexrules.compiler.emit_rulings import Bound, Ruling
+from hexrules.compiler.emit_expressions import Expressions, as_tuple, literal
+from hexrules.compiler.emit_rulings import Ruling
 from hexrules.compiler.emit_statements import Statements
 from hexrules.compiler.listing import Function
-from hexrules.compiler.operations import YES, op
+from hexrules.compiler.operations import op
 from hexrules.compiler.program import Block, Const, Expr, Loop, Op, Parameter, Read, Target, Var, walk
 from hexrules.compiler.reach import UNCERTAIN, ReachPlan
 from hexrules.compiler.types import DIRECTION, FLAG, HEX, list_of
@@ -162,25 +162,30 @@ class _Step:
         self.helpers = [
             function.temporary(name) for name in (("node", "best", "heap", "serial") if self.lean else ("arrive",))
         ]
-        function.signature += [self.actor, *self.helpers]
+        function.signature += [self.actor, *self.helpers[self.lean :]]
         for each in target.parameters[1:]:
             if each.default:
                 function.line(f"{code(each.var)} = {code(each.default)}")
         open_ones = _open_parameters(target)
-        if not self.is_opener:
-            self.ruling.early_bans([each.var.name for each in open_ones], "return")
-        self.ruling.need_early([each.var.name for each in open_ones])
+        unknown = [each.var.name for each in open_ones]
         proven: list[str] = []
         with ExitStack() as opened:
+            refuse = "return"
+            if self.lean:
+                # A generator, so that what no step changes is worked out once for the whole search.
+                self.ruling.hoist(unknown, refuse, lambda nodes: self.plan.reads(nodes).isdisjoint(self.plan.carried))
+                opened.enter_context(function.block("while True"))
+                function.line(f"{self.helpers[0]} = yield")
+                refuse = "continue"
+            self.ruling.hoist(unknown, None if self.is_opener else refuse, lambda _: True)
             for position, parameter in enumerate(open_ones):
-                loop = self._narrowed(parameter, [each.var.name for each in open_ones[position:]], proven)
+                loop, refuse = self._narrowed(parameter, unknown[position:], proven), "continue"
                 if isinstance(loop.source, Const) or (isinstance(loop.source, Op) and loop.source.name == "arc"):
                     opened.enter_context(function.block(f"for {code(loop.var)} in {self._few(loop.source)}"))
                 else:
                     opened.enter_context(code.loops([loop]))
             if self.is_opener:
                 function.line("s.ventured = True")
-            refuse = "continue" if open_ones else "return"
             self.ruling.candidates(refuse=refuse, proven=proven)
             self.ruling.requirements(refuse=refuse)
             self._take(refuse)
@@ -211,7 +216,7 @@ class _Step:
         proven += [var.name] * (loop.source == parameter.candidates and len(tests) == 1)
         return loop
 
-    def _foreseen_key(self) -> str | None:
+    def _foreseen_key(self) -> list[Expr] | None:
         """The key that a lean step leads to, if that is plain before the step is carried out."""
         target, actor = self.target, self.target.parameters[0].var
         writes = [node for node in walk(deeds_of(target)) if type(node) is ir.Write]
@@ -226,7 +231,7 @@ class _Step:
             ):
                 return None
             parts.append(own[0].value if own else Read(field.type, field, actor, stored=True))
-        return self.code.arguments(parts)
+        return parts
 
     def _runs(self) -> list[object]:
         """The statements of this action, and of all that it sets off in a search."""
@@ -259,21 +264,24 @@ class _Step:
             function.line(f"{self.helpers[0]}({cost}, {target.name!r}, {arguments})")
             return
         node, best, heap, serial = self.helpers
-        total, key = map(function.temporary, ("total", "key"))
+        total, key, known = map(function.temporary, ("total", "key", "known"))
         is_risky, foreseen = any(type(each) in UNCERTAIN for each in runs), self._foreseen_key()
         function.line(f"{total} = {node}[0] + {cost}")
         if foreseen:
             self.ruling.need(target.body)
-            function.line(f"{key} = {foreseen}")
-            with function.block(
-                f"if ({(known := function.temporary('known'))} := {best}.get({key})) is not None and {known} <= {total}"
-            ):
+        else:
+            self._carry_out()
+        actor = target.parameters[0].var
+        place, facing, *others = foreseen or [Read(field.type, field, actor, stored=True) for field in self.plan.keys]
+        function.line(f"{key} = {code.arguments([place, *others]) if others else code(place)}")
+        function.line(f"{known} = {best}[{code(facing)}]")
+        is_better = f"{key} not in {known} or {total} < {known}[{key}]"
+        if foreseen:
+            with function.block(f"if not ({is_better})"):
                 function.line(give_up)
-        self._carry_out()
-        if not foreseen:
-            function.line(f"{key} = {self._attributes(self.plan.keys)}")
-        with nullcontext() if foreseen else function.block(f"if {key} not in {best} or {total} < {best}[{key}]"):
-            function.line(f"{best}[{key}] = {total}")
+            self._carry_out()
+        with nullcontext() if foreseen else function.block(f"if {is_better}"):
+            function.line(f"{known}[{key}] = {total}")
             step = f"{node}, {target.name!r}, {arguments}, {'tuple(s.risks) if s.risks else ()' if is_risky else '()'}"
             values = self._attributes(self.plan.carried)
             function.line(f"heappush({heap}, ({total}, next({serial}), {key}, {values}, {step}))")

@@ -192,23 +192,34 @@ class Ruling:
                         return law, clause
         return None
 
-    def early_bans(self, unknown: Collection[str], refuse: str) -> None:
-        """Get those bans out of the way that need neither the cost nor some of the arguments."""
-        self.refuse = refuse
-        for each in [each for each in self.bans if self._decides_on(*each).isdisjoint(["cost", *unknown])]:
-            self._ban(*each)
-            self.bans.remove(each)
+    def hoist(self, unknown: Collection[str], refuse: str | None, is_steady: Callable[[Any], bool]) -> None:
+        """Ahead of a loop, settle the bans and lets that are the same in every round. With no `refuse`, only the lets.
 
-    def need_early(self, unknown: Collection[str]) -> None:
-        """Ahead of a loop over some arguments, work out what is the same in every round and cannot fail."""
+        They need neither the cost nor the `unknown` arguments, and `is_steady` approves of all that they read.
+        """
+
+        def involved(*nodes: Any) -> list[Any] | None:
+            names = self.depends(*nodes)
+            found = [*nodes, *(self.definitions[name].value for name in names if name in self.definitions)]
+            return found if names.isdisjoint(["cost", *unknown]) and is_steady(found) else None
+
+        if refuse:
+            self.refuse = refuse
+            for ban in [each for each in self.bans if involved(self._parts(*each))]:
+                self._ban(*ban)
+                self.bans.remove(ban)
+        for at, (law, clause) in enumerate(self.bans):
+            # What a cost is measured against is often the same in every round.
+            if isinstance(test := clause.operand, Op) and test.name == "<=" and self.is_absolute(law, clause):
+                limit = test.operands[1]
+                if not isinstance(limit, Const | Var) and involved(limit):
+                    var = local(limit.type, "limit")
+                    self.definitions[var.name] = Let(clause.span, var, limit)
+                    self.bans[at] = law, replace(clause, operand=replace(test, operands=(test.operands[0], var)))
         used = self.depends([self._parts(*each) for each in (*self.bans, *self.shapers)])
         for name, each in self.definitions.items():
-            if name in used and self.depends(each.value).isdisjoint(["cost", *unknown]):
-                values = [
-                    self.definitions[other].value for other in self.depends(each.var) if other in self.definitions
-                ]
-                if cannot_fail(self.emitter.program, values):
-                    self.need(each.var)
+            if name in used and (nodes := involved(each.var)) and cannot_fail(self.emitter.program, nodes):
+                self.need(each.var)
 
     def requirements(self, blanks: Collection[str] = (), refuse: str = "return None") -> None:
         """The bans and the cost. `refuse` is the statement that gives up."""

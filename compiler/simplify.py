@@ -136,9 +136,9 @@ def _shared(program: Program, target: Target) -> Target:
             counts[expr] += 1
             asked += _operands(expr) if counts[expr] == 1 or _is_trifle(expr) else ()
     in_scope = {each.var.name for each in target.parameters}
-    for each in target.lets:
-        if in_scope.issuperset(free_names(each.value)) and _is_tame(program, each.value):
-            in_scope.add(each.var.name)
+    for let in target.lets:
+        if in_scope.issuperset(free_names(let.value)) and _is_tame(program, let.value):
+            in_scope.add(let.var.name)
     worth = [
         expr
         for expr in dict.fromkeys(expr for lead in leading for expr in _surely_worked_out(lead))

@@ -23,7 +23,7 @@ from .numbers import Exact
 from .routes import Node, Reach
 from .state import Change, State
 
-Step = Callable[..., None]
+Step = Callable[..., Any]
 _STEPS_IN_ALL = 200 * limits.STEPS
 
 
@@ -80,25 +80,30 @@ def _lean_search(
     """Where moves change nothing but the piece, and its one burden is the cost, each step does its own bookkeeping."""
     s.risks = []
     columns = list(enumerate(s.column(name) for name in plan.carried))
-    key = tuple(frozen(getattr(s, name)[piece]) for name in plan.keys)
+    place, facing, *others = (getattr(s, name)[piece] for name in plan.keys)
+    key = (place, *others) if others else place
     heap: list[Node] = [(0, -1, key, tuple(column[piece] for _, column in columns), None, "", (), ())]
-    best: dict[tuple[Any, ...], Exact] = {key: 0}
+    # By facing and then by the rest of the key, which is mostly a bare hex.
+    best: list[dict[Any, Exact]] = [{key: 0} if hour == facing else {} for hour in range(12)]
     ends: list[Node] = []
     serial, left = count(), _STEPS_IN_ALL
+    # Each step is a generator that is sent the nodes. One that is forbidden everywhere ends before its first.
+    started = (step(s, piece, best, heap, serial) for step in steps)
+    takers = [each.send for each in started if next(each, False) is None]
     for _ in range(limits.REACH_NODES):
         while heap:
             node = heappop(heap)
-            if best[node[2]] == node[0]:
+            values = node[3]
+            if best[values[1]][node[2]] == node[0]:
                 break
         else:
             return sorted(ends, key=itemgetter(0))
-        values = node[3]
         for at, column in columns:
             column[piece] = values[at]
         if can_stop is None or can_stop(s):
             ends.append(node)
-        for step in steps:
-            step(s, piece, node, best, heap, serial)
+        for take in takers:
+            take(node)
         if s.steps != limits.STEPS:
             left, s.steps = left - limits.STEPS + s.steps, limits.STEPS
             if left < 0:

@@ -12,9 +12,9 @@ from .orders import Order, written
 from .plain import to_json
 from .state import State
 
-# A place in the search: its scaled cost so far, a serial number, its key (hex, facing, ...), the piece's
-# changing attributes, the node before it, and the action, arguments and risks of the step from there.
-Node = tuple[Exact, int, tuple[Any, ...], tuple[Any, ...], Any, str, tuple[Any, ...], tuple[str, ...]]
+# A place in the search: its scaled cost so far, a serial number, its key, the piece's changing attributes
+# (hex and facing first), the node before it, and the action, arguments and risks of the step from there.
+Node = tuple[Exact, int, Any, tuple[Any, ...], Any, str, tuple[Any, ...], tuple[str, ...]]
 
 
 class Risk(NamedTuple):
@@ -43,11 +43,11 @@ class Route:
 
     @property
     def hex(self) -> str:
-        return self._state.grid.label(self._node[2][0])
+        return self._state.grid.label(self._node[3][0])
 
     @property
     def facing(self) -> str | int:
-        hour: int = self._node[2][1]
+        hour: int = self._node[3][1]
         return self._state.vocabulary.hours[hour]
 
     def _steps(self) -> list[Node]:
@@ -64,7 +64,7 @@ class Route:
     @property
     def risks(self) -> list[Risk]:
         label = self._state.grid.label
-        return [Risk(event, at, label(step[2][0])) for at, step in enumerate(self._steps()) for event in step[7]]
+        return [Risk(event, at, label(step[3][0])) for at, step in enumerate(self._steps()) for event in step[7]]
 
     def to_data(self) -> dict[str, Any]:
         return {name: to_json(getattr(self, name)) for name in ("hex", "facing", "cost", "orders", "risks")}
@@ -78,8 +78,8 @@ class Reach(Mapping[str, Route]):
         self._engine, self._state, self._ends = engine, state, ends
         self._best: dict[int, Node] = {}
         for node in ends:
-            if node[2][0] not in self._best:
-                self._best[node[2][0]] = node
+            if node[3][0] not in self._best:
+                self._best[node[3][0]] = node
         self._best.pop(0, None)
 
     def __repr__(self) -> str:
@@ -100,7 +100,7 @@ class Reach(Mapping[str, Route]):
     def _by_facing(self) -> dict[int, dict[int, Node]]:
         found: dict[int, dict[int, Node]] = {place: {} for place in (0, *self._best)}
         for node in self._ends:
-            found[node[2][0]].setdefault(node[2][1], node)
+            found[node[3][0]].setdefault(node[3][1], node)
         return {**found, 0: {}}
 
     def facings(self, label: str) -> dict[str | int, Route]:
