@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from hexrules.compiler import names, syntax
@@ -62,7 +63,7 @@ def _logic(checker: Checker, node: syntax.Logic, scope: Scope) -> Tested:
     stopping: Facts | None = None
     for position, operand in enumerate(node.operands):
         if position:
-            _refuse_bare_member(checker, node, node.operands[position - 1], operand, scope)
+            _refuse_bare_member(checker, node, position, scope)
         expr, holds, fails = test(checker, operand, scope.knowing(going_on))
         tests.append(expr)
         on, stop = (holds, fails) if node.operator == "and" else (fails, holds)
@@ -77,10 +78,9 @@ def _either(checker: Checker, one: Facts, other: Facts) -> Facts:
     return {node: held for node, held in joined.items() if held}
 
 
-def _refuse_bare_member(
-    checker: Checker, node: syntax.Logic, previous: syntax.Expression, operand: syntax.Expression, scope: Scope
-) -> None:
+def _refuse_bare_member(checker: Checker, node: syntax.Logic, position: int, scope: Scope) -> None:
     """`x is a or b` reads well, but `b` alone tests nothing."""
+    previous, operand = node.operands[position - 1 : position + 1]
     if not (isinstance(previous, syntax.Comparison) and previous.operator in ("is", "is not", "==", "!=")):
         return
     if not isinstance(operand, syntax.Name | syntax.Number):
@@ -88,9 +88,11 @@ def _refuse_bare_member(
     meaning = names.declared(checker, operand, scope) if isinstance(operand, syntax.Name) else None
     members = checker.program.enums.get(checker.expression(previous.left, scope).type.core, ())
     is_known = operand.text in (*checker.program.counters, *checker.lineages, *checker.program.compass)
+    is_known = is_known or names.hex_label(checker.program, operand.text) is not None
     if operand.text in members or (meaning is None and (is_known or isinstance(operand, syntax.Number))):
         subject, word = checker.quote(previous.left), "in" if previous.operator in ("is", "==") else "not in"
-        hint = f"Write `{subject} {word} [{checker.quote(previous.right)}, {operand.text}]`."
+        others = takewhile(lambda each: isinstance(each, syntax.Name | syntax.Number), node.operands[position:])
+        hint = f"Write `{subject} {word} [{', '.join(map(checker.quote, (previous.right, *others)))}]`."
         raise Mistake(
             operand.span, f"`{node.operator}` needs a whole test on each side, not just `{operand.text}`.", hint
         )
@@ -155,6 +157,10 @@ def _is_one_of(checker: Checker, node: syntax.Comparison, left: Expr, items: lis
 
 
 def _sameness(checker: Checker, node: syntax.Comparison, scope: Scope) -> Tested:
+    if isinstance(node.right, syntax.Logic) and checker.expression(node.left, scope).type.core != FLAG.name:
+        word, listed = "in" if node.operator in ("is", "==") else "not in", map(checker.quote, node.right.operands)
+        hint = f"Write `{checker.quote(node.left)} {word} [{', '.join(listed)}]`."
+        raise Mistake(node.right.span, f"`{node.right.operator}` needs a whole test on each side.", hint)
     if _category(checker, node.right, scope) and isinstance(node.right, syntax.Name):
         left = checker.expression(node.left, scope)
         if _has_kinds(checker, left.type):
@@ -193,6 +199,8 @@ def _comparable(checker: Checker, node: syntax.Comparison, left: Type, right: Ty
     held = join(left, right, checker.lineages)
     if held is None or (held.core == "Place" and "Place" not in (left.core, right.core)):
         hint = "Compare the piece's `.hex`." if held else ""
+        if isinstance(node.right, syntax.Text) and left.core in checker.program.enums:
+            hint = "A member is written without quotation marks."
         raise Mistake(node.span, f"This compares {described(left)} with {described(right)}, which never match.", hint)
     return held
 

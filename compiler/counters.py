@@ -30,7 +30,11 @@ def declare_counters(program: Program) -> list[Printed]:
     for node in sorted(sheets, key=lambda sheet: sheet.amends):
         with program.report.catching():
             if not program.is_thing(Type(node.kind.text)):
-                raise unknown(node.kind, "kind of piece or part", program.lineages)
+                raise unknown(
+                    node.kind,
+                    "kind of piece or part",
+                    [kind for kind in program.lineages if program.is_thing(Type(kind))],
+                )
             rows = list(even_rows(program, node.chart))
             if len(rows) < 2:
                 raise Mistake(node.span, "A counter sheet needs a row of attribute names, and a row for each counter.")

@@ -129,7 +129,7 @@ class Statements:
             if field.resets == moment:
                 self.function.span = field.span
                 self.function.line(
-                    f"reset(s, {field.column!r}, {self._owners(field)}, {self.emitter.default(field).name})"
+                    f"reset(s, {field.column!r}, counted(s, {self._owners(field)}), {self.emitter.default(field).name})"
                 )
 
     def _owners(self, field: Field) -> str:

@@ -31,7 +31,7 @@ from hexrules.compiler.types import (
 from hexrules.compiler.world import Program
 from hexrules.runtime.limits import Trouble
 from hexrules.runtime.numbers import scaled
-from hexrules.runtime.vocabulary import Type
+from hexrules.runtime.vocabulary import ONE_OF_A_KIND, Type
 
 
 class Checker:
@@ -77,15 +77,22 @@ class Checker:
             raise self.may_be_none(node)
         text, hint = self.quote(node), ""
         if required(expr.type) == NUMBER and required(wanted) == WHOLE:
-            hint = f"Write `round_up({text})` or `round_down({text})`."
-        elif self.program.is_thing(required(wanted)) and fits(wanted, expr.type, self.lineages):
+            hint = f"Write `round_up({text})` or `round_down({text})`, or declare the type as `number`."
+            verb = "is" if isinstance(expr, Const) else "may be"
+            raise Mistake(node.span, f"`{text}` {verb} a fraction, but this needs a whole number.", hint)
+        if expr == NO_VALUE:
+            hint = "A piece that leaves the board goes to `offboard`." if wanted == HEX else ""
+            raise Mistake(node.span, f"This needs {described(wanted)}, and cannot be `none`.", hint)
+        if self.program.is_thing(required(wanted)) and fits(wanted, expr.type, self.lineages):
             hint = f"Test it first, with `{text} is {required(wanted)}`."
         elif wanted == HEX and (expr.type == PLACE or self.program.is_piece(expr.type)):
             hint = f"Write `{text}.hex`."
         elif wanted == FLAG and expr.type.name == "optional":
             hint = f"Write `{text} is not none`."
         elif wanted == FLAG and is_numeric(expr.type):
-            hint = f"Compare it, as in `{text} > 0`."
+            hint = "Write `yes` or `no`." if isinstance(expr, Const) else f"Compare it, as in `{text} > 0`."
+        elif is_numeric(wanted) and expr.type == FLAG and not isinstance(expr, Const):
+            hint = f"To count it, write `1 if {text} else 0`."
         raise Mistake(node.span, f"`{text}` is {described(expr.type)}, but this needs {described(wanted)}.", hint)
 
     def may_be_none(self, node: syntax.Node) -> Mistake:
@@ -107,7 +114,9 @@ class Checker:
         """A list, and the type of its items."""
         expr = self.present(node, scope, hint and list_of(hint))
         if expr.type.item is None:
-            raise Mistake(node.span, f"`{self.quote(node)}` is {described(expr.type)}, but this needs a list.")
+            text = self.quote(node)
+            advice = f"For one member, write `is {text}`." if expr.type == hint and isinstance(expr, Const) else ""
+            raise Mistake(node.span, f"`{text}` is {described(expr.type)}, but this needs a list.", advice)
         return expr, expr.type.item
 
     def test(self, node: syntax.Expression, scope: Scope) -> tuple[Expr, Facts, Facts]:
@@ -134,7 +143,11 @@ class Checker:
             kinds = None
             if node.kind and node.kind.text != str(held):
                 if not self.program.is_thing(Type(node.kind.text)):
-                    raise unknown(node.kind, "kind of piece or part", self.lineages)
+                    raise unknown(
+                        node.kind,
+                        "kind of piece or part",
+                        [kind for kind in self.lineages if kind not in ONE_OF_A_KIND],
+                    )
                 kinds, held = self.kind_test(node.kind, held), Type(node.kind.text)
             var = local(held, node.name.text)
             scope, condition = scope.forgetting(changed).bind(node.name.text, var), None
@@ -195,7 +208,8 @@ class Checker:
                 return Fold(list_of(item.type), "list", item, loops, node.span)
 
     def _number(self, node: syntax.Number, hint: Type | None) -> Expr:
-        if hint in (HEX, PLACE) and (label := names.hex_label(self.program, node.text)):
+        # Nobody writes a number with a leading zero, so that is a label wherever it stands.
+        if (hint in (HEX, PLACE) or node.text.startswith("0")) and (label := names.hex_label(self.program, node.text)):
             return label
         if hint == DIRECTION:
             if node.value not in range(1, 13):

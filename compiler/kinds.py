@@ -54,7 +54,7 @@ def _grid(program: Program) -> None:
         name: syntax.Name = getattr(node, part)
         if name.text not in allowed:
             program.report.error(
-                name.span, f"A grid's {part} cannot be `{name.text}`.", f"Write {' or '.join(allowed)}."
+                name.span, f"A grid's {part} cannot be `{name.text}`.", f"The choices are {', '.join(allowed)}."
             )
         program.grid[part] = name.text if name.text in allowed else allowed[0]
     program.compass = compass(program.grid["shape"], program.grid["facing"])
@@ -136,7 +136,9 @@ def _kinds(program: Program) -> None:
                     raise unknown(parent, "kind", ["Piece", *nodes])
                 step = nodes[parent.text]
             program.lineages[name] = tuple(lineage)
-    program.report.stop_at_errors()
+    # Every later message would be about the kinds that are missing.
+    if not program.lineages.keys() >= nodes.keys():
+        program.report.stop_at_errors()
     program.fields = {name: {} for name in program.lineages}
 
 

@@ -69,7 +69,7 @@ def check_rules(checker: Checker, scopes: Mapping[str, Scopes]) -> None:
                     if written.name.text not in program.targets:
                         raise _no_target(program, written.name)
                     if (target := program.targets[written.name.text]).name in scopes:
-                        law = _LawChecker(checker, rule, target).check(scopes[target.name])
+                        law = _LawChecker(checker, rule, target).check(_with_hints(rule, target, scopes))
                         copies = len(members[target.name]) - 1
                         program.report.spend(rule.name.span, copies and copies * sum(1 for _ in walk(law)) // 4)
                         for member in members[target.name]:
@@ -81,6 +81,16 @@ def check_rules(checker: Checker, scopes: Mapping[str, Scopes]) -> None:
         for target in (*program.targets.values(), *program.ruled.values()):
             with program.report.catching():
                 _check_order_of_work(program, target)
+
+
+def _with_hints(rule: syntax.Rule, target: Target, scopes: Mapping[str, Scopes]) -> Scopes:
+    own, elsewhere = scopes[target.name], {}
+    for other in (each.name.text for each in rule.targets[:20] if each.name.text in scopes and not each.owner):
+        if other != target.name:
+            hint = f"It belongs to {other}, but this rule is on {target.name} too. Write a rule for each."
+            elsewhere |= dict.fromkeys(scopes[other].rules.names, hint)
+    elsewhere |= dict.fromkeys(own.after.names, f"It is known only once {target.name} has happened, in `after:`.")
+    return Scopes(replace(own.rules, elsewhere=elsewhere), own.after)
 
 
 def _no_target(program: Program, name: syntax.Name) -> Mistake:
@@ -245,11 +255,11 @@ def _check_order_of_work(program: Program, target: Target) -> None:
     try:
         order = list(TopologicalSorter(waivers).static_order())
     except CycleError as cycle:
-        circle = cycle.args[1]
-        first = min(circle)
+        circle = set(cycle.args[1])
+        names = [name for name in laws if name in circle]
+        message = f"These rules waive each other in a circle: {', '.join(names)}."
         raise Mistake(
-            program.rules[first].name.span,
-            f"These rules waive each other in a circle: {', '.join(sorted(set(circle)))}.",
+            program.rules[names[-1]].name.span, message if names[1:] else "This rule waives itself."
         ) from None
     if target.what == "action":
         _check_cost_is_not_circular([laws[name] for name in order], waivers)
@@ -263,21 +273,21 @@ def _check_order_of_work(program: Program, target: Target) -> None:
 
 def _check_cost_is_not_circular(laws: list[Law], waivers: Mapping[str, list[str]]) -> None:
     """`laws` come with each waiver before the rules that it waives."""
-    late_waivers: set[str] = set()
+    late_waivers: dict[str, Clause] = {}
     for law in laws:
         late = {"cost"}
         for each in law.lets:
             if not late.isdisjoint(free_names(each.value)):
                 late.add(each.var.name)
-        waits = "cost" in free_names(law.guard) or not late_waivers.isdisjoint(waivers[law.name])
+        waiver = next((late_waivers[name] for name in waivers[law.name] if name in late_waivers), None)
+        waits = waiver or "cost" in free_names(law.guard)
         for clause in law.clauses:
             if waits or not late.isdisjoint(free_names(clause.operand, clause.loops, clause.condition)):
                 if shapes(clause):
                     hint = "Use `multiply by`, `at least` or `at most`, which work on the cost so far."
-                    raise Mistake(
-                        clause.span,
-                        "This shapes the cost, so neither it nor a waiver of it can depend on `cost`.",
-                        hint,
-                    )
+                    if waiver:
+                        message = f"This waiver depends on `cost`, which itself depends on the rule {law.name}."
+                        raise Mistake(waiver.span, message, hint)
+                    raise Mistake(clause.span, "This changes the cost, so it cannot depend on `cost`.", hint)
                 if clause.verb == "waive":
-                    late_waivers.add(law.name)
+                    late_waivers[law.name] = waiver or clause

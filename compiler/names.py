@@ -83,17 +83,36 @@ def resolve(checker: Checker, node: syntax.Name, scope: Scope, hint: Type | None
     if wanted in (HEX, PLACE) and (label := hex_label(program, text)):
         return label
     members = [found for held in (DIRECTION, *map(Type, program.enums)) if (found := _member(program, text, held))]
-    if wanted and wanted.name in program.enums:
+    if wanted and wanted.name in program.enums and not _owners(program, text, scope):
         raise Mistake(node.span, f"{wanted} has no member `{text}`.", suggestion(text, program.enums[wanted.name]))
     if len(members) == 1:
         return members[0]
+    if not members and (wanted is None or program.is_piece(wanted)) and (label := hex_label(program, text)):
+        return label
     if members:
         message = f"`{text}` could be {' or '.join(described(found.type) for found in members)}."
         raise Mistake(node.span, message, "Compare it with something, or give the `let` a type.")
     raise Mistake(node.span, f"The name `{text}` means nothing here.", _hint(program, text, scope, wanted))
 
 
+def _owners(program: Program, text: str, scope: Scope) -> list[str]:
+    """The names in scope that have an attribute of this name."""
+    return [
+        name for name, known in {**scope.names, "game": THE_GAME}.items() if program.field_of(known.type.core, text)
+    ]
+
+
 def _hint(program: Program, text: str, scope: Scope, wanted: Type | None) -> str:
+    if owners := _owners(program, text, scope):
+        return f"Did you mean {' or '.join(f'`{name}.{text}`' for name in owners[:3])}?"
+    if text in scope.elsewhere:
+        return scope.elsewhere[text]
+    if ("option", text) in program.linked.declared:
+        return "An option's value is written out, and cannot use another option."
+    if wanted == SIDE:
+        return "Only a scenario names the sides. Compare with another piece's `side`, or with an option of type `Side`."
+    if wanted in (HEX, PLACE) and hex_label(program, text.upper()):
+        return f"A hex is written in capitals: `{text.upper()}`."
     if wanted == DIRECTION:
         return f"The directions are {', '.join(program.compass)}, and the hours 1 to 12."
     if text in program.tables:
@@ -102,12 +121,8 @@ def _hint(program: Program, text: str, scope: Scope, wanted: Type | None) -> str
         is_value = program.targets[text].what == "value"
         return f"Write `{text}(...)`." if is_value else f"To ask about an action, write `allowed {text}(...)`."
     if text in program.lineages or text in program.counters:
-        return f"To test for it, write `... is {text}`."
-    owners = [
-        name for name, meaning in {**scope.names, "game": THE_GAME}.items() if program.field_of(meaning.type.core, text)
-    ]
-    if owners:
-        return f"Did you mean {' or '.join(f'`{name}.{text}`' for name in owners[:3])}?"
+        known = [name for name, meaning in scope.names.items() if meaning.type.name == text]
+        return f"The {text} here is called `{known[0]}`." if known else f"To test for it, write `... is {text}`."
     attributes = program.fields_of(scope.owner.type.name) if scope.owner else ()
     close = suggestion(text, [*scope.names, *attributes, *program.options, *_CONSTANTS])
     return (
@@ -230,6 +245,9 @@ def index(checker: Checker, node: syntax.Index, scope: Scope) -> Expr:
         and name not in checker.program.enums
         and not declared(checker, node.owner, scope)
     ):
-        raise Mistake(node.owner.span, f"There is no table called `{name}`.", suggestion(name, checker.program.tables))
+        hint = suggestion(name, checker.program.tables)
+        if name in checker.program.targets or _owners(checker.program, name, scope):
+            hint = _hint(checker.program, name, scope, None)
+        raise Mistake(node.owner.span, f"There is no table called `{name}`.", hint)
     items, held = checker.sequence(node.owner, scope)
     return Op(optional(held), "item", (items, checker.expect(_only_key(node), scope, WHOLE)))

@@ -40,6 +40,8 @@ class Scope:
     dice: Mapping[str, tuple[Var, int]] = field(default_factory=dict)
     # In a block, the position may have changed since a test was made.
     in_block: bool = False
+    # Names that an author might expect here, each with the reason why it is not.
+    elsewhere: Mapping[str, str] = field(default_factory=dict)
 
     def bind(self, name: str, meaning: Expr, changeable: bool = False) -> Scope:
         scope = self.forgetting({name})

@@ -19,12 +19,12 @@ from hexrules.compiler.types import (
     TEXT,
     UNKNOWN,
     WHOLE,
-    described,
     is_numeric,
     list_of,
     optional,
     required,
 )
+from hexrules.runtime.errors import suggestion
 from hexrules.runtime.vocabulary import Type
 
 Checked = tuple[list[ir.Statement], Scope]
@@ -178,9 +178,10 @@ class BlockChecker:
             if not isinstance(var, Var):
                 checker.expression(target, scope)
             if not isinstance(var, Var) or target.text not in scope.changeable:
-                raise Mistake(
-                    target.span, f"`{target.text}` cannot be changed.", "Only attributes and a block's own `let`s can."
-                )
+                hint = "Only attributes and a block's own `let`s can."
+                if target.text == "cost":
+                    hint = "A rule changes the cost with `set`, `add` or `multiply by`."
+                raise Mistake(target.span, f"`{target.text}` cannot be changed.", hint)
             return [ir.Let(node.span, var, self._new_value(node, var, scope))]
         key = None
         if isinstance(target, syntax.Dot):
@@ -223,8 +224,12 @@ class BlockChecker:
                     hint,
                 )
             value = checker.fit(node, value, held)
-        grows = is_numeric(required(held)) and not isinstance(value, Const | Var | Read)
-        return Op(held, "bounded", (value,)) if grows else value
+        if not is_numeric(required(held)) or isinstance(value, Const | Var | Read):
+            return value
+        if held == required(held):
+            return Op(held, "bounded", (value,))
+        given = local(required(held), "given")
+        return ir.Maybe(held, given, value, Op(held, "bounded", (given,)), NO_VALUE)
 
     def _create(self, node: syntax.Create, scope: Scope) -> Checked:
         program, written = self.program, node.counter
@@ -236,9 +241,11 @@ class BlockChecker:
         fields, values = [], []
         for name, value in node.settings:
             field = program.field_of(kind.name, name.text)
-            if field is None or not field.stored or field.key or field in fields:
+            if field in fields:
+                raise Mistake(name.span, f"`{name.text}` is given twice.")
+            if field is None or not field.stored or field.key:
                 known = [each.name for each in program.fields_of(kind.name).values() if each.stored and not each.key]
-                raise unknown(name, f"further plain attribute of {kind}", known)
+                raise Mistake(name.span, f"A new {kind} cannot be given `{name.text}`.", suggestion(name.text, known))
             fields.append(field)
             values.append(self.checker.expect(value, scope, field.type))
         for field in program.fields_of(kind.name).values():
@@ -251,7 +258,7 @@ class BlockChecker:
             ):
                 raise Mistake(
                     written.span,
-                    f"{described(kind).capitalize()} needs `{field.name}`.",
+                    f"A new {kind} needs `{field.name}`.",
                     f"Add `with {field.name} = ...`.",
                 )
         var, origin = local(kind, node.name.text), self.checker.expect(node.origin, scope, PIECE)

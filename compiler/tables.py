@@ -14,15 +14,15 @@ from hexrules.compiler.limits import MAX_TABLE_CELLS, MAX_TABLE_KEYS, MAX_TABLE_
 from hexrules.compiler.program import REST, Band, Table
 from hexrules.compiler.report import Mistake, place, unknown
 from hexrules.compiler.settings import read_value
-from hexrules.compiler.types import DIRECTION, FLAG, NUMBER, TEXT, UNKNOWN, WHOLE, is_numeric, required
+from hexrules.compiler.types import DIRECTION, FLAG, NUMBER, TEXT, UNKNOWN, WHOLE, described, is_numeric, required
 from hexrules.compiler.world import Program
 from hexrules.runtime.numbers import exact
 from hexrules.runtime.plain import spoken
 from hexrules.runtime.reading import Reader, Unreadable
 from hexrules.runtime.vocabulary import Type
 
-# The keys that a cell names along one axis: members or bands, or None for `..`.
-Keys = list[Any] | None
+# The keys that a cell names along one axis: members or bands, and none for `..`.
+Keys = list[Any]
 
 
 class _Entry(NamedTuple):
@@ -80,7 +80,7 @@ def read_cell(reader: Reader, held: Type, cell: syntax.Cell, text: str | None = 
     text = cell.text if text is None else text
     try:
         if text == "-" and held.item is None:
-            raise Unreadable(f"`-` means none, which is no {held}.", f"Make the type `optional {held}`.")
+            raise Unreadable(f"`-` means none, but this needs {described(held)}.", f"Make the type `optional {held}`.")
         return reader.read(held, read_value(text) if required(held) == TEXT or text.startswith("[") else text)
     except Unreadable as problem:
         raise Mistake(cell.span, problem.message, problem.hint) from None
@@ -115,7 +115,11 @@ class _Filler:
         elif len(rows) < 2 or len(rows[0]) <= lead:
             raise Mistake(chart.span, f"This chart needs a first row that lists each {keys[-1]}, and rows below it.")
         else:
-            across = [(self._keys(keys[-1], cell),) for cell in rows.pop(0)[lead:]]
+            try:
+                across = [(self._keys(keys[-1], cell),) for cell in rows.pop(0)[lead:]]
+            except Mistake as mistake:
+                mistake.hint = f"The first row lists each {keys[-1]}. {mistake.hint}".strip()
+                raise
         for row in rows:
             with self.program.report.catching():
                 down = tuple(self._keys(held, cell) for held, cell in zip(keys, row[:lead], strict=False))
@@ -138,9 +142,9 @@ class _Filler:
 
     def _keys(self, held: Type, cell: syntax.Cell) -> Keys:
         if cell.text == "..":
-            return None
+            return []
         if not cell.text:
-            raise Mistake(cell.span, f"This cell needs a {held}.")
+            raise Mistake(cell.span, f"This cell needs {described(held)}.")
         parts = [part.strip() for part in cell.text.split(",")]
         if not is_numeric(held):
             return [read_cell(self.reader, held, cell, part) for part in parts]
@@ -168,7 +172,7 @@ class _Filler:
                 if held == FLAG
                 else list(range(12) if held == DIRECTION else self.program.enums[held.name])
             )
-        bands = {band for keys in named for band in keys or ()}
+        bands = {band for keys in named for band in keys}
         points = sorted({end for band in bands for end in band if end is not None})
         if len(points) > MAX_TABLE_NUMBERS:
             raise Mistake(self.table.span, f"A table's key may name at most {MAX_TABLE_NUMBERS:,} numbers.")
@@ -179,15 +183,25 @@ class _Filler:
             pieces.append((None, points[0] - step))
         if any(high is None for _, high in bands):
             pieces.append((points[-1] + step, None))
-        return [*sorted(pieces, key=_middle), *([REST] if None in named else [])]
+        return [*sorted(pieces, key=_middle), *([REST] if [] in named else [])]
 
-    def _covered(self, at: int, keys: Keys, entries: list[_Entry]) -> list[Any]:
+    def _rest(self, at: int, entry: _Entry, entries: list[_Entry]) -> list[Any]:
+        """What `..` stands for: all that the other rows with the same leading keys leave out."""
+        axis, parents = self.table.axes[at], self.program.enums.get(self.table.keys[at].name, {})
+        self.program.report.spend(entry.cell.span, len(entries) // 4 + len(axis) // 100)
+        for earlier in range(at if at < len(entry.keys) - 1 else 0):
+            own = set(self._covered(earlier, entry.keys[earlier]))
+            entries = [
+                other
+                for other in entries
+                if other.keys[earlier] == entry.keys[earlier]
+                or own.intersection(self._covered(earlier, other.keys[earlier]))
+            ]
+        named = set(self._covered(at, list(dict.fromkeys(each for other in entries for each in other.keys[at]))))
+        return [each for each in axis if each not in named and not parents.get(each)]
+
+    def _covered(self, at: int, keys: Keys) -> list[Any]:
         axis, held = self.table.axes[at], self.table.keys[at]
-        if keys is None:
-            written = list(dict.fromkeys(each for entry in entries for each in entry.keys[at] or ()))
-            named = set(self._covered(at, written, entries))
-            parents = self.program.enums.get(held.name, {})
-            return [each for each in axis if each not in named and not parents.get(each)]
         if not is_numeric(held):
             return keys
         bands, found = axis[: len(axis) - (REST in axis[-1:])], []
@@ -204,8 +218,7 @@ class _Filler:
             with self.program.report.catching():
                 for at, keys in enumerate(entry.keys):
                     if (at, id(keys)) not in known:
-                        known[at, id(keys)] = self._covered(at, keys, entries)
-                        self.program.report.spend(entry.cell.span, len(self.table.axes[at]) // 100 * (keys is None))
+                        known[at, id(keys)] = self._covered(at, keys) if keys else self._rest(at, entry, entries)
                 value = read_cell(self.reader, self.table.type, entry.cell) if entry.cell.text else None
                 for key in product(*(known[at, id(keys)] for at, keys in enumerate(entry.keys))):
                     if key in given:
@@ -229,18 +242,24 @@ class _Filler:
         table, gaps = self.table, []
         if not all(table.axes):
             raise Mistake(node.name.span, f"The table {table.name} has no rows.")
+        # A cell takes after the nearest one that was written, so many `like`s away.
+        away = dict.fromkeys(table.cells, 0)
         for key in product(*table.axes):
-            if key not in table.cells:
-                parent = next((other for other in self._parents(key) if other in table.cells), None)
+            if key not in away:
+                parent = min(
+                    (other for other in self._parents(key) if other in away), key=away.__getitem__, default=None
+                )
                 if parent is None:
                     gaps.append(key)
                 else:
-                    table.cells[key] = table.cells[parent]
+                    table.cells[key], away[key] = table.cells[parent], away[parent] + 1
         if gaps:
-            others = f", nor for {len(gaps) - 1} more" if len(gaps) > 1 else ""
+            others = f" (nor for {len(gaps) - 1} more)" if len(gaps) > 1 else ""
             hint = (
                 "Give every key a cell (`-` is none), end with a `..` row, or declare a new member `like` an old one."
             )
+            if any(is_numeric(held) for held in table.keys):
+                hint = "Give every number a cell (`-` is none), or end with a `..` row for the rest."
             span = self.blanks[gaps[0]].span if gaps[0] in self.blanks else self._newcomer(gaps[0]) or node.name.span
             raise Mistake(span, f"The table {table.name} has no cell for {self._name(gaps[0])}{others}.", hint)
 
