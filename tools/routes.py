@@ -74,7 +74,7 @@ def journey(game: Game, reach: Reach, piece: str, label: str, facing: str | int 
         route = reach.facings(label).get(str(facing).upper())
     if route is not None:
         return Journey(True, route.cost, route.facing, *walk.retrace(route._node), None)
-    near = [node for node in reach._ends if node[2][0] in grid.neighbors[place]]
+    near = [node for node in reach._ends if node[3][0] in grid.neighbors[place]]
     near.sort(key=lambda node: walk.turn_towards(node, place))
     attempts = [attempt for node in near[:_MOST_APPROACHES] for attempt in walk.attempts(node, place)]
     if label in reach or not attempts:
@@ -117,11 +117,13 @@ class _Walk:
     def retrace(self, end: Node) -> tuple[list[Step], list[Hazard]]:
         steps, hazards = [], []
         for position, node in enumerate(Route(self.engine, self.game._state, end)._steps()):
-            before, label = self.at(node[4]), self.game._state.grid.label(node[2][0])
+            before, label = self.at(node[4]), self.game._state.grid.label(node[3][0])
             order = written(self.engine.actions[node[5]], before._state, node[6])
             steps.append(Step(before.check(order), label))
             odds = self._odds(before, order, self.at(node)) if node[7] else (None, False, [])
-            hazards += [Hazard(event, position, label, *self._source(event), *odds) for event in dict.fromkeys(node[7])]
+            for event in dict.fromkeys(node[7]):
+                file, line = self._source(event)
+                hazards.append(Hazard(event, position, label, file, line, *odds))
         return steps, hazards
 
     def _source(self, event: str) -> tuple[str, int]:
@@ -142,8 +144,10 @@ class _Walk:
                 return False
 
             def is_upset(game: Game, seen: dict[str, list[Any]] = seen) -> bool:
-                # What comes out the same on every roll is no risk.
-                return any(len(seen[name]) > 1 and value != hoped[name] for name, value in _fates(game, party).items())
+                # An event may also keep count of something whatever the roll, which upsets nothing.
+                fates = _fates(game, party)
+                upsetting = [name for name in seen if len(seen[name]) > 1] or seen
+                return any(fates[name] != hoped[name] for name in upsetting)
 
             try:
                 before.odds(order, note, budget=BUDGET, samples=samples)
@@ -158,7 +162,7 @@ class _Walk:
         state = self.game._state
         if state.vocabulary.grid[2] == "none":
             return 0
-        clock = state.grid.clock(node[2][0], node[2][1], place)
+        clock = state.grid.clock(node[3][0], node[3][1], place)
         return min(clock, 12 * SCALE - clock)
 
     def attempts(self, node: Node, place: int) -> Iterator[tuple[tuple[Any, ...], Node, Verdict]]:
@@ -171,7 +175,7 @@ class _Walk:
                 if after is None or after._state.hex[self.piece] != place or not self.plan["then"]:
                     continue
                 # It may pass through, and may not stop.
-                last = (node[0], 0, (place, after._state.facing[self.piece]), (), node, name, arguments, ())
+                last = (node[0], 0, None, (place, after._state.facing[self.piece]), node, name, arguments, ())
                 verdict = after.check(f"{game._state.name[self.piece]} {self.plan['then']}")
             if not verdict.ok:
                 is_vague = any(refusal.rule == name for refusal in verdict.refusals)
@@ -205,9 +209,9 @@ def _fates(game: Game, party: list[int]) -> dict[str, Any]:
 
 def _effects(hoped: dict[str, Any], seen: dict[str, list[Any]]) -> list[str]:
     """Such as `stuck yes`; or only an attribute's name, where it may come out in several ways. Flags come first."""
-    effects = []
+    effects, is_certain = [], all(len(values) == 1 for values in seen.values())
     for name in sorted(seen, key=lambda name: ("." in name, type(hoped[name]) is not bool)):
         others = [value for value in seen[name] if value != hoped[name]]
-        if len(seen[name]) > 1:
+        if len(seen[name]) > 1 or (others and is_certain):
             effects.append(name if len(others) > 1 or isinstance(others[0], dict) else f"{name} {spoken(others[0])}")
     return effects[:_MOST_EFFECTS]
