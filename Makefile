@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SHARED ?= ../shared
-CASES ?= asl_core.yaml battletech_core.yaml megamek/paths.jsonl megamek/stacking.jsonl
+CASES ?= $(wildcard $(SHARED)/cases/*.yaml $(SHARED)/cases/megamek/*.jsonl)
 FOLDERS := grammar compiler runtime rulesets formats tools
 
 .PHONY: demo test lint cases bench clean
@@ -23,7 +23,7 @@ lint: .venv/has-lint
 	cd build/typed && ../../$(BIN)/mypy --strict hexrules
 
 cases: .venv/has-base
-	$(BIN)/python $(SHARED)/cases/run.py $(addprefix $(SHARED)/cases/,$(CASES))
+	$(BIN)/python $(SHARED)/cases/run.py $(CASES)
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks

@@ -21,7 +21,7 @@ Check = Callable[[State, Any], Any]
 
 
 class Order:
-    """An order, parsed once. It never changes, prints as it is written, and suits any copy of its game."""
+    """An order, parsed once. It never changes, prints as its text and equals it, and suits any copy of its game."""
 
     __slots__ = ("_binding", "action", "arguments", "choices", "named", "piece", "rolls")
     piece: str | None
@@ -54,17 +54,14 @@ class Order:
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("An order cannot be changed.")
 
-    def _fields(self) -> tuple[Any, ...]:
-        return self.piece, self.action, self.arguments, self.named, self.rolls, self.choices
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return Order, self._fields()
+        return Order, (self.piece, self.action, self.arguments, self.named, self.rolls, self.choices)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Order) and self._fields() == other._fields()
+        return isinstance(other, Order | str) and str(self) == str(other)
 
     def __hash__(self) -> int:
-        return hash(self._fields())
+        return hash(str(self))
 
     def __str__(self) -> str:
         extras = [("rolls", ",".join(map(str, self.rolls))), ("choose", ",".join(self.choices))]

@@ -73,7 +73,7 @@ def game(rules):
 def test_an_order_prints_as_the_rules_spell_it_and_never_changes(game):
     order = game.order("  BO  Step 0203 EXTRA = 1.5 ")
     assert (str(order), game.cost(order), game.copy().cost(order)) == ("Bo step 0203 extra=3/2", 2, 2)
-    assert pickle.loads(pickle.dumps(order)) == order
+    assert pickle.loads(pickle.dumps(order)) == order == "Bo step 0203 extra=3/2"
     with pytest.raises(AttributeError):
         order.action = "wait"
 
