@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
 from .dice import checked_seed
 from .engine import Engine
-from .errors import RulesError
+from .errors import DataWarning, RulesError, suggestion
 from .game import Game
+from .reading import items
 from .state import State
+from .vocabulary import NEUTRAL, Type
 
 
 class Ruleset:
@@ -22,6 +25,12 @@ class Ruleset:
         self.description: Mapping[str, Any] = MappingProxyType(self._engine.description)
         self.name: str = self.description["name"]
         self.title: str = self.description["title"]
+        self._sides_in_options = [
+            (name, side)
+            for name, option in self.description["options"].items()
+            if Type.parse(option["type"]).core == "Side"
+            for side in items(option["value"])
+        ]
 
     def __repr__(self) -> str:
         return f"<Rules {self.name}>"
@@ -30,6 +39,10 @@ class Ruleset:
         """Set a scenario up. With `real_dice`, the game asks for each open roll that an order does not give."""
         seed = checked_seed(seed)
         state, drawn = self._engine.set_up(scenario, seed)
+        for name, side in self._sides_in_options:
+            if side not in (NEUTRAL, *state.sides):
+                message = f"The option {name} names the side `{side}`, which is not in this scenario."
+                warnings.warn(f"{message} {suggestion(side, state.sides)}".strip(), DataWarning, stacklevel=2)
         return self._game_type()(self, state, seed, drawn, real_dice)
 
     def _game_type(self) -> type[Game]:

@@ -231,14 +231,15 @@ def create(s: State, kind: str, counter: str | None, origin: int, given: dict[st
     """A new piece beside `origin`, named after it."""
     if len(s.name) >= limits.PIECES and s.owner.count(None) >= limits.PIECES:
         raise Trouble(f"A game may hold at most {limits.PIECES:,} pieces.")
-    number = 1
-    while folded(f"{s.name[origin]}_{number}") in s.ids:
+    # Cut short, so that a long line of descendants still has names that a save can hold.
+    stem, number = s.name[origin][:90], 1
+    while folded(f"{stem}_{number}") in s.ids:
         number += 1
     s.charge(number + len(s.vocabulary.thing_columns))
     muster = Muster(s.vocabulary, s.grid, Problems(), (NEUTRAL, *s.sides))
     muster.follow(s.kind, {})
     try:
-        piece = muster.add(f"{s.name[origin]}_{number}", s.vocabulary.kinds[kind], counter)
+        piece = muster.add(f"{stem}_{number}", s.vocabulary.kinds[kind], counter)
     except Unreadable as problem:
         raise Trouble(problem.message) from None
     muster.fill(piece, {}, (), supplied=given)

@@ -228,3 +228,9 @@ def test_attributes_are_plain_copies(game):
     assert game.hexes["0101"]["pieces"] == ["ann"]
     with pytest.raises(TypeError):
         game.pieces["ann"]["wounds"] = 3
+
+
+def test_an_option_that_names_no_side_of_the_scenario_is_pointed_out():
+    rules = hexrules.load("off_limits", options={"barred_side": "germn"})
+    with pytest.warns(hexrules.DataWarning, match="barred_side.*Did you mean `german`"):
+        rules.new_game({"board": {"size": "2x2"}, "sides": ["german", "russian"]})
