@@ -40,6 +40,7 @@ def draw_board(game: Game, style: Style) -> dict[str, Any]:
                 "attribute": feature.attribute.name,
                 "value": feature.value,
                 "default": feature.attribute.default,
+                "show": feature.look.get("show"),
                 "used": used,
                 "svg": document("-34 -34 68 68", swatch),
             }

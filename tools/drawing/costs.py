@@ -35,6 +35,8 @@ def cost_layers(game: Game, costs: Costs) -> tuple[str, str]:
         half = max(8, 3.3 * len(words) + 3.5)
         plate = tag("rect", x=-half, y=-8, width=2 * half, height=16, rx=8, fill="#ffffff", stroke=_REACH, opacity=0.93)
         figure = text(words, 0, 3.8, 10.5)
+        if place in occupied and costs[label] == 0:
+            continue
         if place in occupied:
             tags.append(moved(x - 19, y + 14, tag("g", plate, figure, transform="scale(.75)"), data_hex=label))
         else:

@@ -1,0 +1,147 @@
+"""Drives the workbench in Chromium, against a real `hexrules serve`."""
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+
+
+@contextlib.contextmanager
+def chromium():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    missing = pytest.fail if os.environ.get("CI") else pytest.skip
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("The workbench's tests need Playwright: pip install playwright")
+    if path is None:
+        missing("The workbench's tests need Chromium on the PATH.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Workbench:
+    """One server in a folder, and one page. `complaints` gathers uncaught errors and breaches of the page's policy."""
+
+    def __init__(self, browser, folder, **context):
+        self.folder, self.server, self.port, self.complaints = folder, None, "0", []
+        self.context = browser.new_context(**{"viewport": {"width": 1440, "height": 860}, **context})
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.complaints.append(error.stack))
+        self.page.on("console", self._heard)
+
+    def _heard(self, message):
+        if message.type == "error" and "ERR_CONNECTION_REFUSED" not in message.text:
+            self.complaints.append(message.text)
+
+    def serve(self, *arguments):
+        """Starts the server; a second time, on the same port."""
+        command = [sys.executable, "-m", "hexrules", "serve", "--no-browser", "--port", self.port, *arguments]
+        self.server = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True)
+        self.address = self.server.stdout.readline().split()[-1]
+        self.port = self.address.rstrip("/").rpartition(":")[2]
+
+    def stop(self):
+        if self.server:
+            self.server.kill()
+            self.server.communicate()
+            self.server = None
+
+    def close(self):
+        self.context.close()
+        self.stop()
+
+    def open(self, *arguments):
+        self.serve(*arguments)
+        self.page.goto(self.address)
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def settle(self):
+        """Waits until the page has had nothing to ask of the server for two frames."""
+        for _ in range(2):
+            self.page.wait_for_selector("body[aria-busy=false]")
+            self.page.evaluate("new Promise((resolve) => requestAnimationFrame(resolve))")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def click(self, name, within="body", role="button"):
+        self.page.locator(within).get_by_role(role, name=name, exact=True).first.click()
+        self.settle()
+
+    def choose(self, label, value, within="body"):
+        self.page.locator(within).get_by_role("combobox", name=label, exact=True).select_option(value)
+        self.settle()
+
+    def text(self, selector):
+        return " ".join(self.page.locator(selector).inner_text().split())
+
+    def spot(self, label):
+        """Where a hex is in the window, by the label that is printed in it."""
+        return self.page.evaluate(
+            """(label) => {
+                const text = [...document.querySelectorAll("#labels text")].find((each) => each.textContent === label);
+                const point = new DOMPoint(+text.getAttribute("x"), +text.getAttribute("y") + 19);
+                const { x, y } = point.matrixTransform(text.getScreenCTM());
+                return [x, y];
+            }""",
+            label,
+        )
+
+    def point(self, label):
+        self.page.mouse.move(*self.spot(label))
+        self.settle()
+
+    def click_hex(self, label, **how):
+        self.page.mouse.click(*self.spot(label), **how)
+        self.settle()
+
+    def drag(self, *labels):
+        self.page.mouse.move(*self.spot(labels[0]))
+        self.page.mouse.down()
+        for label in labels[1:]:
+            self.page.mouse.move(*self.spot(label), steps=4)
+        self.page.mouse.up()
+        self.settle()
+
+    def pick(self, piece):
+        self.page.locator(f'#counters [data-piece="{piece}"] .face').click()
+        self.settle()
+
+    def order(self, text):
+        self.page.get_by_label("Type an order").fill(text)
+        self.press("Enter")
+
+    def costs(self):
+        """The cost that the map shows in each hex."""
+        script = "(all) => Object.fromEntries(all.map((each) => [each.dataset.hex, each.textContent]))"
+        return self.page.locator("#costs [data-hex]").evaluate_all(script)
+
+    def pieces(self):
+        """The hex in which the map shows each counter, or None for a piece that lies flat."""
+        script = "(all) => Object.fromEntries(all.map((each) => [each.dataset.piece, each.parentNode.dataset.stack]))"
+        return self.page.locator("#play [data-piece]").evaluate_all(script)
+
+    def write(self, text):
+        """Replaces all that the editor holds."""
+        self.page.locator(".cm-content").focus()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text)
+        self.settle()
+
+    def written(self):
+        return "\n".join(self.page.locator(".cm-line").all_text_contents())
