@@ -120,7 +120,7 @@ def _stage(scenes: Sequence[_Scene]) -> set[int]:
 
 
 def _slides(scenes: Sequence[_Scene], small: Grid) -> Iterator[_Slide]:
-    """Ways to fit the stage on the small board: those that keep its edges as they are, then those that move it least."""
+    """Ways to fit the stage on the small board: first those that keep its edges, then its labels."""
     game, stage = scenes[0].before, _stage(scenes)
     grid = game._state.grid
     anchor = min(stage, default=grid.hexes[0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from hexrules.game import Game
 from hexrules.rules import Rules
@@ -50,7 +50,7 @@ class Sitting(NamedTuple):
     @staticmethod
     def at(game: Game) -> Sitting:
         """A sitting that starts from a game in progress."""
-        return Sitting(game, lambda rules: cast(Game, game.with_rules(rules)))
+        return Sitting(game, game.with_rules)
 
     def apply(self, order: str, side: str | None = None) -> tuple[Sitting, Ruling]:
         game = self.game.copy()
@@ -91,7 +91,7 @@ class Sitting(NamedTuple):
         return rulings
 
     def with_rules(self, rules: Rules, drop: bool = False) -> Sitting:
-        return self._replace(game=cast(Game, self.game.with_rules(rules, drop=drop)))
+        return self._replace(game=self.game.with_rules(rules, drop=drop))
 
     def replayed(self, rules: Rules) -> Sitting:
         """The same orders and answers from the opening, with the same dice. Raises where that cannot be done."""

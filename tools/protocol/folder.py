@@ -128,7 +128,7 @@ class Folder:
 
     def listing(self) -> tuple[list[dict[str, str]], bool]:
         """The files of known kinds, and whether the folder was too large to go through."""
-        found = []
+        found: list[dict[str, str]] = []
         for prefix, home in ((EXAMPLES, _EXAMPLES), ("", self.root)):
             for count, path in enumerate(_entries(home)):
                 if count == MOST_ENTRIES:

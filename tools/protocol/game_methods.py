@@ -14,6 +14,7 @@ from hexrules.runtime.errors import Diagnostic, Error, FileError, OrderError, Re
 from hexrules.runtime.orders import BLANK, Order
 from hexrules.runtime.routes import Reach, Route
 from hexrules.runtime.sheets import Piece, Sheet
+from hexrules.runtime.vocabulary import folded
 from hexrules.saves import open_game
 from hexrules.scenarios import read_source
 from hexrules.tools import drawing
@@ -105,12 +106,21 @@ def game_open(session: Session, file: str | None = None, text: str = "") -> Data
 # The position
 
 
-def game_position(session: Session, game: str, side: str | None = None, attributes: bool = True) -> Data:
+def game_position(
+    session: Session,
+    game: str,
+    side: str | None = None,
+    attributes: bool | None = None,
+    pieces: list[str] | None = None,
+) -> Data:
     whole, shown = session.games[game].game, _asked(session, game, side)
 
-    def described(piece: Piece) -> Data:
-        values = dict(piece) if attributes else {name: piece[name] for name in _BUILT_IN if name in piece}
-        parts = {name: described(part) for name, part in piece.parts.items()}
+    all_in_full = pieces is None if attributes is None else attributes
+    named = set(map(folded, pieces or ()))
+
+    def described(piece: Piece, in_full: bool) -> Data:
+        values = dict(piece) if in_full else {name: piece[name] for name in _BUILT_IN if name in piece}
+        parts = {name: described(part, in_full) for name, part in piece.parts.items()} if in_full else {}
         return {"kind": piece.kind, "counter": piece.counter, "attributes": values, "parts": parts}
 
     return {
@@ -123,7 +133,9 @@ def game_position(session: Session, game: str, side: str | None = None, attribut
         "pending": shown.pending,
         "orders": shown.orders,
         "can_undo": bool(whole.pending or (whole._last and whole._last.changes is not None)),
-        "pieces": {name: described(piece) for name, piece in shown.pieces.items()},
+        "pieces": {
+            name: described(piece, all_in_full or folded(name) in named) for name, piece in shown.pieces.items()
+        },
     }
 
 

@@ -150,8 +150,7 @@ def write(folder: Folder, rules: Rules, file: str, scenario: Data, stamp: str | 
     data = {name: data[name] for name in _SECTIONS if data.get(name)}
     text = json.dumps(data, indent=1) + "\n" if kind_named(file) == "json" else _as_yaml(data)
     for name, content in borrowed.items():
-        if not os.path.lexists(folder.path(name)):
-            folder.write(name, content, ("rules", "unit"), None, False)
+        folder.write(name, content, ("rules", "unit"), None, False)
     return folder.write(file, text.encode(), ("yaml", "json"), stamp, force)
 
 

@@ -44,7 +44,7 @@ def _record(optional: dict[str, Schema] | None = None, /, **required: Schema) ->
 
 def _params(optional: dict[str, Schema] | None = None, /, **required: Schema) -> Schema:
     """A misspelled parameter is an error. An optional one may also be null."""
-    nullable = {name: _or_null(schema) for name, schema in (optional or {}).items()}
+    nullable = {name: {"if": {"type": "null"}, "else": schema} for name, schema in (optional or {}).items()}
     return {**_record(nullable, **required), "additionalProperties": False}
 
 
@@ -109,7 +109,7 @@ TYPES: dict[str, Schema] = {
 METHODS: dict[str, tuple[str, Schema, Schema]] = {
     "server.hello": (
         "Agree on the version, and learn how the server was started.",
-        _params({"protocol": WHOLE}),
+        _params({"protocol": {"const": VERSION}}),
         _record(
             protocol=WHOLE, version=TEXT, folder=TEXT, start=_record({"file": FILE}, rulesets=TEXTS, options=OBJECT)
         ),
@@ -166,8 +166,8 @@ METHODS: dict[str, tuple[str, Schema, Schema]] = {
         _record(game=HANDLE, warnings=PROBLEMS),
     ),
     "game.position": (
-        "The turn, the sides and the pieces.",
-        _params({**_SIDE, "attributes": FLAG}, game=HANDLE),
+        "The turn, the sides and the pieces. Those in `pieces`, or with `attributes` all, come with every attribute.",
+        _params({**_SIDE, "attributes": FLAG, "pieces": TEXTS}, game=HANDLE),
         _record(
             turn=WHOLE,
             phase=TEXT,

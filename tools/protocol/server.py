@@ -19,7 +19,7 @@ from hexrules.tools.protocol.schema import METHODS, validator
 from hexrules.tools.protocol.session import Session
 
 MOST_BYTES = 16_000_000  # Room for the largest file, quoted or in base64.
-MOST_CALLS = 1000
+MOST_CALLS = 10_000
 MOST_DEPTH = 32
 TIME_LIMIT = 30.0
 

@@ -5,17 +5,14 @@ from __future__ import annotations
 from importlib.metadata import version
 from typing import Any
 
-from hexrules.runtime.errors import Diagnostic, OrderError
 from hexrules.tools.protocol.schema import VERSION, schema
 from hexrules.tools.protocol.session import Session
 
 
 def server_hello(session: Session, protocol: int = VERSION) -> dict[str, Any]:
-    if protocol != VERSION:
-        message = f"This server speaks version {VERSION} of the protocol, not {protocol}."
-        raise OrderError(Diagnostic(message, hint="Install a later hexrules." * (protocol > VERSION)))
+    """The schema has already refused any other version."""
     folder = str(session.folder.root)
-    return {"protocol": VERSION, "version": version("hexrules"), "folder": folder, "start": session.start}
+    return {"protocol": protocol, "version": version("hexrules"), "folder": folder, "start": session.start}
 
 
 def server_schema(session: Session) -> dict[str, Any]:
