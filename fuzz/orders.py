@@ -49,6 +49,7 @@ ODD_VALUES = [
     {"": {}},
     {"a": 1},
 ]
+OWN_RULES = "ruleset own\ngrid flat, labels letters, facing sides\nphases go\noption a: whole = 1\n"
 CHANGING = ("game.apply", "game.answer", "game.undo", "server.release")
 
 
@@ -107,12 +108,12 @@ class Fuzzer:
             return chance.choice(pending["choices"] or [[chance.randint(1, 6) for _ in range(pending["dice"])]])
 
         def text():
-            return chance.choice([self.call("game.save", game=self.game)["text"], "ruleset own\nphases go\n"])
+            return chance.choice([self.call("game.save", game=self.game)["text"], OWN_RULES])
 
         fixed = {
             **{"game": self.game, "rules": self.rules, "piece": piece, "handles": ["none"], "protocol": 1, "seed": 7},
             **{"stamp": "0", "base64": "c2l6ZSAxIDE=", "title": "A title", "budget": 500, "samples": 5, "named": {}},
-            **{"rulesets": ["own.rules"], "texts": {"own.rules": "ruleset own\nphases go\noption a: whole = 1\n"}},
+            **{"rulesets": ["own.rules"], "texts": {"own.rules": OWN_RULES}},
             **{"options": {"a": 2}, "arguments": [piece], "condition": f"{piece}.hex is offboard", "facing": "NE"},
             **{"hexes": [attributes["hex"]], "hexsides": ["A1-A2"], "pieces": [piece], "scenario": self.scenario},
         }

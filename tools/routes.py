@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hexrules.game import Game
 from hexrules.runtime.errors import Error, OrderError
 from hexrules.runtime.legal import actions_of, choices_for
-from hexrules.runtime.numbers import SCALE, Exact, exact
+from hexrules.runtime.numbers import SCALE, Exact
 from hexrules.runtime.orders import Order, written
 from hexrules.runtime.plain import spoken, to_json
 from hexrules.runtime.routes import Node, Reach, Route
@@ -166,7 +166,7 @@ class _Walk:
         return min(clock, 12 * SCALE - clock)
 
     def attempts(self, node: Node, place: int) -> Iterator[tuple[tuple[Any, ...], Node, Verdict]]:
-        """Each refused way from a node into a hex, ranked: fewest objections, then head on, then cheapest."""
+        """Each refused way from a node into a hex, ranked as a player would try: head on, by the first action."""
         game = self.at(node)
         for rank, (name, arguments) in enumerate(self._entries(game, place)):
             last, verdict = node, game.check(written(self.engine.actions[name], game._state, arguments))
@@ -179,8 +179,8 @@ class _Walk:
                 verdict = after.check(f"{game._state.name[self.piece]} {self.plan['then']}")
             if not verdict.ok:
                 is_vague = any(refusal.rule == name for refusal in verdict.refusals)
-                objections = len({refusal.rule for refusal in verdict.refusals}) * (last is node)
-                yield (is_vague, objections, self.turn_towards(node, place), rank, exact(node[0])), last, verdict
+                objections = len({refusal.rule for refusal in verdict.refusals})
+                yield (is_vague, last is node, self.turn_towards(node, place), rank, objections, node[0]), last, verdict
 
     def _entries(self, game: Game, place: int) -> Iterator[tuple[str, tuple[Any, ...]]]:
         """The steps that name a hex, with this one."""
