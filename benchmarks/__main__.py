@@ -1,0 +1,46 @@
+import argparse
+import os
+import platform
+import tempfile
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from benchmarks import convoy, shipped, timing
+
+PARTS = {"convoy": convoy.report, "shipped": shipped.report}
+
+
+def processor():
+    details = Path("/proc/cpuinfo")
+    lines = details.read_text().splitlines() if details.exists() else []
+    return next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description="Measure speed, and print it as Markdown.")
+    parser.add_argument("part", nargs="?", choices=PARTS, help="run only this part")
+    parser.add_argument("--rounds", type=int, default=timing.ROUNDS, help="keep the best of this many rounds")
+    parser.add_argument("--page", type=Path, help="also put the figures into this page, such as docs/performance.md")
+    arguments = parser.parse_args()
+    if arguments.page and arguments.part:
+        parser.error("A page holds the figures of one whole run.")
+    timing.ROUNDS = max(1, arguments.rounds)
+    try:
+        engines = ", ".join(f"{name} {version(name)}" for name in ("zen-engine", "common-expression-language"))
+    except PackageNotFoundError:
+        parser.error('The other engines come with an extra: pip install ".[bench]"')
+    python = f"{platform.python_implementation()} {platform.python_version()}"
+    blocks = [f"{processor()}, {os.cpu_count()} cores, {platform.system()}, {python}, {engines}."]
+    print(blocks[0], end="\n\n", flush=True)
+    with tempfile.TemporaryDirectory() as os.environ["HEXRULES_CACHE"]:
+        for report in [PARTS[arguments.part]] if arguments.part else PARTS.values():
+            for block in report():
+                blocks.append(block)
+                print(block, end="\n\n", flush=True)
+    if arguments.page:
+        before, _, after = arguments.page.read_text("utf-8").split(mark := "<!-- figures -->\n")
+        arguments.page.write_text(mark.join([before, "\n" + "\n\n".join(blocks) + "\n\n", after]), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
