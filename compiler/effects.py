@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from hexrules.compiler.attributes import is_printable
-from hexrules.compiler.program import Choose, Do, Field, Op, Read, Roll, Target, Var, Write, walk
+from hexrules.compiler.program import Do, Field, Op, Read, Target, Var, Write, walk
 from hexrules.compiler.world import Program
 
 
@@ -80,9 +81,20 @@ def may_refuse_late(program: Program, target: Target) -> bool:
     )
 
 
-def is_uncertain(program: Program, target: Target) -> bool:
-    """Whether a target may roll dice or ask for a choice."""
-    return any(type(node) in (Roll, Choose) for node in statements_run(program, target))
+def coming_to(program: Program, test: Callable[[Any], bool]) -> set[str]:
+    """The targets whose blocks, or those of what they set off, hold a node that passes the test."""
+    found, callers = set(), defaultdict(set)
+    for target in program.targets.values():
+        for node in walk(deeds_of(target)):
+            if test(node):
+                found.add(target.name)
+            if done := events_of(program, node):
+                callers[done.name].add(target.name)
+    waiting = list(found)
+    while waiting:
+        waiting += (new := callers[waiting.pop()] - found)
+        found |= new
+    return found
 
 
 def worked_out_defaults(program: Program) -> list[Field]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from hexrules.compiler.describe import describe, has_actor
-from hexrules.compiler.effects import deeds_of, worked_out_defaults
+from hexrules.compiler.effects import coming_to, deeds_of, worked_out_defaults
 from hexrules.compiler.emit_expressions import Expressions, as_tuple, literal
 from hexrules.compiler.emit_reach import emit_reach
 from hexrules.compiler.emit_rulings import Mode, Ruling
@@ -17,7 +17,9 @@ from hexrules.compiler.names import formula
 from hexrules.compiler.operations import local
 from hexrules.compiler.program import (
     REST,
+    Choose,
     Create,
+    Do,
     Expr,
     Field,
     Fold,
@@ -107,6 +109,17 @@ class Emitter:
         return {
             name for node in nodes if type(node) is Op and node.name == "die" for name in free_names(node.operands[0])
         }
+
+    @cached_property
+    def uncertain(self) -> set[str]:
+        """The targets that may roll dice or ask for a choice."""
+        return coming_to(self.program, lambda node: type(node) in (Roll, Choose))
+
+    @cached_property
+    def refusing_late(self) -> set[str]:
+        """The targets that do an action, which could refuse them when they are already under way."""
+        targets = self.program.targets
+        return coming_to(self.program, lambda node: type(node) is Do and targets[node.target].what == "action")
 
     @property
     def removes(self) -> bool:

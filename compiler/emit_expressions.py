@@ -12,8 +12,9 @@ from hexrules.compiler.listing import Function
 from hexrules.compiler.operations import local
 from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Read, Var, free_names, substitute, walk
 from hexrules.compiler.report import BUILT_IN
-from hexrules.compiler.types import DIRECTION, FLAG, HEX, NUMBER, SIDE, TEXT, WHOLE
+from hexrules.compiler.types import DIRECTION, FLAG, HEX, NUMBER, SIDE, TEXT, WHOLE, required
 from hexrules.runtime.numbers import SCALE
+from hexrules.runtime.vocabulary import Type
 
 if TYPE_CHECKING:
     from hexrules.compiler.emit import Emitter
@@ -105,6 +106,20 @@ def bare(expr: Expr) -> Expr:
     return expr
 
 
+def _is_long(held: Type) -> bool:
+    return required(held).name in ("list", "text")
+
+
+def _is_nested(held: Type) -> bool:
+    """Whether a list holds lists or texts, so that its own length says little of its size."""
+    inner = required(held).item
+    return inner is not None and _is_long(inner)
+
+
+def _measure(held: Type) -> str:
+    return "weighed" if _is_nested(held) else "short"
+
+
 class Expressions:
     """Writes the expressions of one function."""
 
@@ -147,6 +162,12 @@ class Expressions:
                 return self._maybe(expr)
             case Fold():
                 return self._fold(expr)
+        if expr.name in ("==", "!=") and all(
+            _is_long(each.type) and not isinstance(each, Const) for each in expr.operands
+        ):
+            return f"weighed(s, {self(expr.operands[0])}) {expr.name} {self(expr.operands[1], SUM)}", COMPARE
+        if expr.name == "without" and _is_nested(expr.type):
+            return f"without(s, {', '.join(f'weighed(s, {self(each)})' for each in expr.operands)})", ATOM
         if expr.name in _PATTERNS:
             pattern, binds, needs = _PATTERNS[expr.name]
             needs = needs or (IF,) * len(expr.operands)
@@ -164,13 +185,15 @@ class Expressions:
                 binds = AND if expr.name == "and" else OR
                 return f" {expr.name} ".join(self(each, binds + 1) for each in operands), binds
             case "list":
-                return self.arguments(operands), ATOM
+                items = self.arguments(operands)
+                return f"weighed(s, {items})" if _is_nested(expr.type) else items, ATOM
             case "joined":
                 lists = [operands[1]]
                 while isinstance(left := bare(operands[0]), Op) and left.name == "joined":
                     operands = left.operands
                     lists.append(operands[1])
-                return f"short(s, {' + '.join(self(each, PRODUCT) for each in (left, *lists[::-1]))})", ATOM
+                chain = " + ".join(self(each, PRODUCT) for each in (left, *lists[::-1]))
+                return f"{_measure(expr.type)}(s, {chain})", ATOM
             case "min" | "max":
                 return expr.name + self.arguments(operands), ATOM
             case "among" | "is kind" | "is counter" | "in":
@@ -221,7 +244,8 @@ class Expressions:
         if expr.name == "in":
             source = bare(expr.operands[1])
             is_short = isinstance(source, Op) and source.name in _SHORT_LISTS
-            return f"{subject} {inside} {self(source, SUM) if is_short else f'counted(s, {self(source)})'}", COMPARE
+            pay = "weighed" if _is_nested(source.type) else "counted"
+            return f"{subject} {inside} {self(source, SUM) if is_short else f'{pay}(s, {self(source)})'}", COMPARE
         if expr.name != "among":
             subject = f"s.{expr.name.removeprefix('is ')}[{subject}]"
         if len(expr.detail) == 1:
@@ -310,7 +334,10 @@ class Expressions:
                     function.line(f"{(next_one := function.temporary('other'))} = {self(expr.item)}")
                     with function.block(f"if {found} is None or {next_one} {'<' if how == 'min' else '>'} {found}"):
                         function.line(f"{found} = {next_one}")
-        last = {"list": f"short(s, tuple({found}))", **{each: _EMPTY[each] for each in ("any", "all", "first")}}
+        last = {
+            "list": f"{_measure(expr.type)}(s, tuple({found}))",
+            **{each: _EMPTY[each] for each in ("any", "all", "first")},
+        }
         function.line(f"return {last.get(how, found)}")
 
     @contextmanager
@@ -347,7 +374,7 @@ class Expressions:
             return f"s.grid.label({self(expr)})" if held == HEX else f"s.name[{self(expr)}]"
         if held == DIRECTION:
             return f"s.vocabulary.hours[{self(expr)}]"
-        value = f"counted(s, {self(expr)})" if held.name == "list" else self(expr)
+        value = f"weighed(s, {self(expr)})" if _is_long(held) else self(expr)
         return f"s.writer().write(Type.parse({str(held)!r}), {value})"
 
     def spoken(self, expr: Expr) -> str:
@@ -361,7 +388,12 @@ class Expressions:
         )
 
     def _sentence(self, parts: Sequence[Expr]) -> str:
-        text = f"''.join({as_tuple([self.spoken(part) for part in parts])})"
+        # Each part pays before they are joined, since one long text may stand many times.
+        words = [
+            f"counted(s, {self(part)})" if part.type == TEXT and not isinstance(part, Const) else self.spoken(part)
+            for part in parts
+        ]
+        text = f"''.join({as_tuple(words)})"
         may_grow = any(part.type.core == "text" or part.type.item for part in parts if not isinstance(part, Const))
         return f"short(s, {text})" if may_grow else text
 

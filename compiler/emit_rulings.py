@@ -10,12 +10,13 @@ cost, the cost, the other requirements. So the fast ones and the explaining one 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, Literal
 
-from hexrules.compiler.effects import deeds_of, may_refuse_late
+from hexrules.compiler.effects import deeds_of
 from hexrules.compiler.emit_expressions import ATOM, NOT, Expressions
 from hexrules.compiler.emit_statements import Statements
 from hexrules.compiler.laws import BANS, STAGES, shapes
@@ -33,7 +34,21 @@ from hexrules.compiler.operations import (
     retyped,
     rounded,
 )
-from hexrules.compiler.program import Clause, Const, Expr, Fold, Law, Let, Maybe, Op, Read, Target, Var, free_names
+from hexrules.compiler.program import (
+    Clause,
+    Const,
+    Expr,
+    Fold,
+    Law,
+    Let,
+    Maybe,
+    Op,
+    Read,
+    Target,
+    Var,
+    free_names,
+    walk,
+)
 from hexrules.compiler.simplify import cannot_fail
 from hexrules.compiler.types import FLAG, NUMBER, TEXT, WHOLE, is_numeric, optional, required
 
@@ -71,6 +86,12 @@ class Ruling:
         self.refuse = "return None"
         self.applies: dict[str, Expr] = {}
         self._depends: dict[str, frozenset[str]] = {}
+        self._uses = Counter(law.name for law, _ in (*self.bans, *self.shapers))
+        self._waived_by: dict[str, list[Bound]] = {}
+        for law, clause in self.waivers:
+            self._uses[law.name] += len(clause.waived)
+            for name in dict.fromkeys(clause.waived):
+                self._waived_by.setdefault(name, []).append((law, clause))
         for law in self.laws:
             self._applies(law)
         amounts = [required(clause.operand.type) for _, clause in self.shapers if clause.operand]
@@ -84,12 +105,12 @@ class Ruling:
         if law.name not in self.applies:
             waived = (
                 logic("and", [self._applies(other), _holds(clause)])
-                for other, clause in self.waivers
-                if law.name in clause.waived
+                for other, clause in self._waived_by.get(law.name, ())
             )
             test = logic("and", [law.guard, *map(negation, waived)])
-            uses = sum(each is law for each, _ in (*self.bans, *self.shapers)) + len(law.lets)
-            uses += sum(len(clause.waived) for each, clause in self.waivers if each is law)
+            # A guard that divides gets a line of its own, so that a fault there is shown there.
+            divides = any(type(node) is Op and node.name in ("/", "mod") for node in walk(law.guard))
+            uses = self._uses[law.name] + len(law.lets) + divides
             if not isinstance(test, Const) and (uses > 1 or (self.mode == "play" and (law.before or law.after))):
                 var = local(FLAG, law.name)
                 self.definitions[var.name], test = Let(law.span, var, test), var
@@ -148,9 +169,7 @@ class Ruling:
         if self.mode == "play":
             self.prepare_deeds()
             self.deeds(statements(result) if statements else Statements(self.code, result))
-        elif (
-            self.mode in ("check", "why") and may_refuse_late(self.emitter.program, target) and target.what == "action"
-        ):
+        elif self.mode in ("check", "why") and target.what == "action" and target.name in self.emitter.refusing_late:
             self._rehearse()
         function.span = target.span
         function.line(f"return None if out.refusals else {result}" if self.explains else f"return {result}")
@@ -230,14 +249,16 @@ class Ruling:
             has_cost, unknown = False, unknown | {"cost"}
         bans = [each for each in self.bans if self._decides_on(*each).isdisjoint(unknown)]
         late = [each for each in bans if has_cost and "cost" in self._decides_on(*each)]
+        waiting = set(map(id, late))
         # A sentence may quote the cost even where the decision does not wait for it.
         quoting = [
             each
             for each in bans
-            if has_cost and self.explains and each not in late and "cost" in self.depends(self._parts(*each))
+            if has_cost and self.explains and id(each) not in waiting and "cost" in self.depends(self._parts(*each))
         ]
+        waiting.update(map(id, quoting))
         for each in bans:
-            if each not in late and each not in quoting:
+            if id(each) not in waiting:
                 self._ban(*each)
         if has_cost:
             self._shape(quoting)
@@ -437,11 +458,11 @@ class Ruling:
         # For a value that may be none, `...` marks that nothing has been set yet.
         unset = Const(self.total.type, ... if target.type.name == "optional" else None)
         is_unset = op(FLAG, "==", self.total, unset) if unset.value else op(FLAG, "is none", self.total)
-        lacking = [
-            each
-            for each in sets
-            if target.what == "action" and each[1].operand and each[1].operand.type.name == "optional"
-        ]
+        lacking = {
+            id(clause)
+            for _, clause in sets
+            if target.what == "action" and clause.operand and clause.operand.type.name == "optional"
+        }
         function.span = target.base_span or target.span
         if sets:
             function.line(f"{total} = {self.code(unset)}")
@@ -454,7 +475,7 @@ class Ruling:
                     continue
                 with self._amount(clause) as amount:
                     self._set(law, clause, amount)
-                if (law, clause) in lacking:
+                if id(clause) in lacking:
                     with function.block("else"):
                         function.line(f"{unpriced} = {self._blame(unpriced, law, clause)}")
         self.need(target.base)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hexrules.compiler import program as ir
-from hexrules.compiler.effects import is_uncertain
 from hexrules.compiler.emit_expressions import Expressions, literal
 from hexrules.compiler.listing import Function
 from hexrules.compiler.operations import local
@@ -76,7 +75,7 @@ class Statements:
                 self._advance()
 
     def _do(self, target: ir.Target, arguments: str) -> None:
-        function, pauses = self.function, is_uncertain(self.program, target)
+        function, pauses = self.function, target.name in self.emitter.uncertain
         play = function.calls(self.play(target))
         if target.what == "event":
             function.line(f"{play}(s, {arguments})", pauses=pauses)

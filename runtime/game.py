@@ -15,7 +15,7 @@ from .orders import Binder, Order, as_word, bind, never, parse_order, written
 from .reading import Unreadable, items, member, read_whole
 from .rulings import Explanation, Ledger, Pending, Refusal, Result, Verdict
 from .sheets import Hexes, Hexsides, Piece, Pieces, Sheet, Sides
-from .snapshot import Step, steps_of, transplant
+from .snapshot import Step, check_undo, steps_of, transplant
 from .state import Roster, State
 from .support import Refusing, explained
 from .views import seen_by
@@ -324,6 +324,7 @@ class Game:
             raise OrderError(
                 "There is no order to take back." if step is None else "Orders played under other rules stand."
             )
+        check_undo(self._state, step.changes)
         self._state.revert(reversed(step.changes))
         self._last, self._drawn = step.earlier, step.drawn
         return step.order

@@ -55,7 +55,13 @@ def identify(vocabulary: Vocabulary, entry: Mapping[Any, Any], family: str) -> t
     try:
         counter = None
         if entry.get("counter") is not None:
-            counters = {name: 0 for name, printed in vocabulary.counters.items() if printed["kind"] in kinds}
+            # A name that is spelled exactly needs no search of a long counter sheet.
+            exact = isinstance(name := entry["counter"], str) and vocabulary.counters.get(name, {}).get("kind") in kinds
+            counters = {
+                each: 0
+                for each in ([name] if exact else vocabulary.counters)
+                if vocabulary.counters[each]["kind"] in kinds
+            }
             counter = member(entry["counter"], counters, f"a counter for a {family}")
         printed = kinds[vocabulary.counters[counter]["kind"]] if counter else None
         place = "kind"

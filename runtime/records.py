@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from . import limits
 from .dice import Script
 from .errors import Diagnostic, Error, ScenarioError
 from .game import Game, shown_only
@@ -79,8 +80,22 @@ def _wait_again(game: Game, pending: Mapping[str, Any]) -> None:
 
 
 def _show_again(game: Game, pending: Mapping[str, Any]) -> None:
-    try:
-        rolls = [Roll(**{**roll, "dice": tuple(roll["dice"])}) for roll in pending["rolls"]]
-        game._wait(shown_only(Pending(**{**pending, "rolls": rolls})))
-    except (TypeError, KeyError):
-        raise Unreadable("The pending order is damaged.") from None
+    def words(name: str) -> list[str]:
+        return [_text(line) for line in items(pending.get(name))]
+
+    def roll(written: Mapping[str, Any]) -> Roll:
+        dice = tuple(map(read_whole, items(written.get("dice"))))
+        secret = None if written.get("secret") is None else game._side(written["secret"])
+        return Roll(_text(written.get("name")), dice, sum(dice), read_whole(written.get("faces")), secret)
+
+    order, side, question = (_text(pending.get(name)) for name in ("order", "side", "question"))
+    dice, faces = (read_whole(pending.get(name)) for name in ("dice", "faces"))
+    if dice and not (0 < dice <= limits.ITEMS and faces > 0):
+        raise Unreadable("These dice cannot be rolled.")
+    rolls = [roll(entries(each)) for each in items(pending.get("rolls"))]
+    shown = Pending(order, game._side(side), question, words("choices"), dice, faces, rolls, words("log"))
+    game._wait(shown_only(shown))
+
+
+def _text(written: Any) -> str:
+    return written if isinstance(written, str) else word(written, "text")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from .plain import Writer, to_json
 from .reading import Problems, Reader, Unreadable, entries, items, member, read_name, read_whole, word
 from .scenario import assemble, board_cargo, board_of, read_sides, settle_defaults
 from .state import CREATED, REINDEX, Change, State
+from .views import renumber
 from .vocabulary import NEUTRAL, ONE_OF_A_KIND, Attribute, Kind, Type, folded
 
 _REMOVED = Attribute("removed", Type("flag"), "removed", None, True, False, False, False)
@@ -193,13 +195,33 @@ def read_history(state: State, written: Any) -> Step | None:
         for position in reversed(range(len(written))):
             with problems.at("orders", position):
                 entry = entries(written[position])
-                changes = None if entry.get("undo") is None else undoer.changes(items(entry["undo"]))
+                changes = None if entry.get("undo") is None else undoer.changes(entry["undo"])
                 steps.append((word(entry.get("order"), "an order"), read_drawn(entry.get("drawn")), changes))
     problems.report()
     last = None
     for step in reversed(steps):
         last = Step(last, *step)
     return last
+
+
+def check_undo(state: State, changes: list[Change]) -> None:
+    """Changes that were read from a save may each be sound, and still lead back to an impossible position."""
+    if changes[:1] != [(REINDEX, None, None)]:
+        return
+    earlier = state.copy()
+    earlier.revert(reversed(changes[1:]))
+    things, places = {thing: thing for thing in range(len(earlier.name))}, earlier.column("hex").copy()
+    with suppress(Unreadable):
+        if len(things) == len(state.name) or all(
+            renumber(attribute.type, value, things) == value
+            for attribute in state.vocabulary.references()
+            for column in [getattr(earlier, attribute.column)]
+            for value in (column.values() if isinstance(column, dict) else column)
+        ):
+            board_cargo(earlier)
+            if earlier.hex == places:
+                return
+    raise ScenarioError("The save's record of this order is damaged, so it cannot be taken back.")
 
 
 class _Undoer:
@@ -221,7 +243,9 @@ class _Undoer:
     def _kind(self, thing: int) -> Kind:
         return self.state.vocabulary.kinds[self.state.kind[thing]]
 
-    def changes(self, written: list[Any]) -> list[Change]:
+    def changes(self, written: Any) -> list[Change]:
+        if not isinstance(written, list):
+            raise Unreadable("Expected a list of changes.")
         return [(REINDEX, None, None), *reversed([self._change(entry) for entry in reversed(written)])]
 
     def _change(self, entry: Any) -> Change:
@@ -237,6 +261,8 @@ class _Undoer:
             case [str(holder), name, attribute, old] if holder in ONE_OF_A_KIND:
                 owner = 0 if holder == "Game" else self.reader.read(Type(holder), name)
                 kind = self.state.vocabulary.kinds[holder]
+                if not owner and holder != "Game":
+                    raise Unreadable("Nothing changes off the board.")
             case _:
                 raise Unreadable("This is not a change that an order can have made.")
         found, value = self.reader.setting(kind, attribute, old)

@@ -79,6 +79,7 @@ class State:
         if name not in self.own:
             setattr(self, name, getattr(self, name).copy())
             self.own.add(name)
+            self.steps -= len(getattr(self, name)) // 256
         return getattr(self, name)
 
     def put(self, name: str, index: Any, value: Any) -> None:

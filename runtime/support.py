@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import wraps
@@ -50,6 +51,7 @@ __all__ = [
     "short",
     "spoken",
     "times",
+    "weighed",
     "without",
 ]
 
@@ -79,10 +81,12 @@ class Bands(dict[Any, Any]):
         bands = list(bands)
         super().__init__({low: cell for low, high, cell in bands if low is not None and low == high})
         self._ranges = [band for band in bands if band[0] is None or band[0] != band[1]]
+        self._ends = [high for _, high, _ in self._ranges if high is not None]
         self._table, self._scaled, self._rest = table, scaled, rest
 
     def __missing__(self, key: Any) -> Any:
-        for low, high, cell in self._ranges:
+        nearest = bisect_left(self._ends, key)
+        for low, high, cell in self._ranges[nearest : nearest + 1]:
             if (low is None or low <= key) and (high is None or key <= high):
                 return cell
         if self._rest is _MISSING:
@@ -113,6 +117,7 @@ class _Rehearsal(Table):
 
 def rehearse(s: State, play: Callable[[State, tuple[Any, ...]], Any], arguments: tuple[Any, ...]) -> list[Refusal]:
     """Play an action on a copy, up to its first roll or choice, to learn whether something on the way refuses it."""
+    s.charge(len(s.columns) // 16)
     stage = s.copy()
     stage.table = _Rehearsal(0, (0, 0), Script())
     try:
@@ -165,6 +170,17 @@ def short(s: State, values: Any) -> Any:
         _fits(len(values))
         s.charge(len(values) // 8)
     return values
+
+
+def weighed(s: State, value: Any) -> Any:
+    """A value that may hold lists or texts inside, all of which count towards its length."""
+    length, waiting = 0, [value]
+    while waiting:
+        if type(inner := waiting.pop()) in (tuple, str):
+            _fits(length := length + len(inner))
+            waiting += inner if type(inner) is tuple and not {tuple, str}.isdisjoint(map(type, inner)) else ()
+    s.charge(length // 4)
+    return value
 
 
 def between(s: State, low: int, high: int) -> tuple[int, ...]:

@@ -37,19 +37,19 @@ def seen_by(state: State, side: str) -> State:
     for attribute in state.vocabulary.references():
         values = view.column(attribute.column)
         for index in values if isinstance(values, dict) else range(len(values)):
-            values[index] = _renumber(attribute.type, values[index], renumbered)
+            values[index] = renumber(attribute.type, values[index], renumbered)
     view.ids = {folded(view.fullname(thing)): thing for thing in range(len(kept))}
     view.reindex()
     return view
 
 
-def _renumber(held: Type, value: Any, numbers: dict[int, int]) -> Any:
+def renumber(held: Type, value: Any, numbers: dict[int, int]) -> Any:
     if value is None:
         return None
     if isinstance(value, dict):
-        return {key: _renumber(held, item, numbers) for key, item in value.items()}
+        return {key: renumber(held, item, numbers) for key, item in value.items()}
     if held.item is None:
         return value if value < 0 else numbers.get(value)
     if held.name == "optional":
-        return _renumber(held.item, value, numbers)
-    return tuple(found for item in value if (found := _renumber(held.item, item, numbers)) is not None)
+        return renumber(held.item, value, numbers)
+    return tuple(found for item in value if (found := renumber(held.item, item, numbers)) is not None)
