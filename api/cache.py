@@ -31,7 +31,7 @@ _CHECKSUM = sha256().digest_size
 
 def fetch(*key: object) -> Any:
     """What was kept under a key, or None."""
-    with contextlib.suppress(OSError, ValueError, EOFError):
+    with contextlib.suppress(OSError, ValueError, EOFError, RecursionError):
         if path := _path(key):
             with open(path, "rb", opener=_without_waiting) as stream:
                 status = os.fstat(stream.fileno())

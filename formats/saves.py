@@ -15,6 +15,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from hexrules.formats.text import MOST_BYTES, read_bytes, write_atomically
+from hexrules.runtime import limits
 from hexrules.runtime.errors import Diagnostic, FileError, ScenarioError
 
 FORMAT = "hexrules save"
@@ -84,7 +85,7 @@ def unpack(save: Any) -> tuple[SavedRules, dict[str, Any]]:
 def _check_plain(save: dict[str, Any]) -> None:
     """A dict from a host gets the bounds of a file, so one that holds itself is refused too."""
     level: list[Any] = [save]
-    room = MOST_BYTES // 2
+    room = MOST_BYTES
     for _ in range(_MOST_DEPTH):
         inner: list[Any] = []
         for value in level:
@@ -92,13 +93,17 @@ def _check_plain(save: dict[str, Any]) -> None:
                 inner += value
             elif isinstance(value, dict) and all(isinstance(key, str) for key in value):
                 inner += value.values()
-            elif not isinstance(value, str | int | float | None):
+            elif isinstance(value, str):
+                room -= len(value)
+            elif isinstance(value, int) and value.bit_length() > 4 * limits.NUMBER_BITS:
+                raise _unusable("This save holds a number that is too long.")
+            elif not isinstance(value, int | float | None):
                 raise _unusable("A save holds only what JSON can: text, numbers, lists, and entries named by text.")
-            if len(inner) > room:
+            if 2 * len(inner) > room:
                 raise _unusable(f"This save is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
         if not inner:
             return
-        level, room = inner, room - len(inner)
+        level, room = inner, room - 2 * len(inner)
     raise _unusable(f"This save is nested more than {_MOST_DEPTH} deep.")
 
 
@@ -127,13 +132,18 @@ def _unusable(message: str, *keys: str | int, hint: str = "") -> ScenarioError:
 
 
 def write_save(path: str | os.PathLike[str], save: Mapping[str, Any]) -> None:
+    write_atomically(file := _name_of(path), save_bytes(save, file))
+
+
+def save_bytes(save: Mapping[str, Any], file: str = "") -> bytes:
+    """The content of a save's file, if it is small enough to be opened again."""
     # Half a surrogate pair has no UTF-8, but Python's escape for it is also JSON's.
     content = (_laid_out(save, 0) + "\n").encode(errors="backslashreplace")
     if len(content) > MOST_BYTES:
         message = f"This save would pass the limit of {MOST_BYTES // 1_000_000} MB, so nothing was written."
         hint = "`game.with_rules(game.rules)` is the same game without what `undo` needs, and may fit."
-        raise FileError(Diagnostic(message, _name_of(path), hint=hint))
-    write_atomically(_name_of(path), content)
+        raise FileError(Diagnostic(message, file, hint=hint))
+    return content
 
 
 def _laid_out(value: Any, depth: int) -> str:

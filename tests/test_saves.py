@@ -101,6 +101,47 @@ def test_a_damaged_save_is_named_with_the_cause(game, old, new, message, tmp_pat
     assert raised.value.diagnostics[0].file == str(path)
 
 
+@pytest.mark.parametrize(
+    ("orders", "undo"),
+    [
+        (["ada recruit", "ada_1 strike 1 rolls=1,1"], []),
+        (["2 lift gold", "2 move B3"], [["Thing", "gold", "hex", "A1"]]),
+        (["2 lift gold", "2 move B3"], [["Thing", "2", "carrier", "gold"]]),
+    ],
+    ids=["a piece is named before it exists", "cargo is away from its carrier", "a piece carries its carrier"],
+)
+def test_undo_never_leads_to_an_impossible_position(orders, undo):
+    game = hexrules.load(RULES).new_game(SCENARIO)
+    for order in orders:
+        game.apply(order)
+    data = game.to_data()
+    data["orders"][-1]["undo"] = undo
+    opened = hexrules.open_game(data)
+    if not undo:
+        opened.undo()
+    before = sight(opened)
+    with pytest.raises(hexrules.ScenarioError, match="cannot be taken back"):
+        opened.undo()
+    assert sight(opened) == before
+
+
+def test_undo_cannot_change_what_lies_off_the_board(game):
+    data = game.to_data()
+    data["orders"][-1]["undo"] = [["Hex", "offboard", "ground", "ash"]]
+    with pytest.raises(hexrules.ScenarioError, match="off the board"):
+        hexrules.open_game(data)
+
+
+@pytest.mark.parametrize("damage", [{"order": []}, {"dice": None}, {"faces": 0}, {"side": "north"}, {"rolls": [1]}])
+def test_the_pending_order_of_a_view_is_checked(damage):
+    game = hexrules.load(RULES).new_game(SCENARIO, real_dice=True)
+    game.apply("ada strike 1")
+    data = game.view("west").to_data()
+    data["pending"].update(damage)
+    with pytest.raises(hexrules.ScenarioError, match="pending"):
+        hexrules.open_game(data)
+
+
 def test_what_is_no_save(game, tmp_path):
     endless = game.to_data()
     endless["orders"] += [endless] * 100
@@ -108,6 +149,8 @@ def test_what_is_no_save(game, tmp_path):
         (EXAMPLES / "ambush.yaml", hexrules.ScenarioError, "not a saved game"),
         (SCENARIO, hexrules.ScenarioError, "new_game"),
         ({**game.to_data(), "view": object()}, hexrules.ScenarioError, "only what JSON can"),
+        ({**game.to_data(), "view": "x" * 10_000_000}, hexrules.ScenarioError, "limit"),
+        ({**game.to_data(), "view": 10**5000}, hexrules.ScenarioError, "too long"),
         (endless, hexrules.ScenarioError, "limit"),
         (tmp_path, hexrules.FileError, "folder"),
         (tmp_path / "missing.json", hexrules.FileError, "no such file"),
