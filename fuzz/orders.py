@@ -57,12 +57,14 @@ class Fuzzer:
     def __init__(self, scratch, chance, scenarios=SCENARIOS[:1]):
         self.scratch, self.chance, self.scenarios, self.loaded = Path(scratch), chance, scenarios, {}
         (self.scratch / "table").mkdir()
-        self.server = Server(Session(Folder(self.scratch / "table")), time_limit=5)
+        session = Session(Folder(self.scratch / "table"))
+        # Only the mutated requests are timed, so that a busy machine cannot fail the fuzzer's own.
+        self.server, self.untimed = Server(session, time_limit=5), Server(session, time_limit=0)
         self.start()
 
     def call(self, method, **params):
         message = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
-        return json.loads(self.server.reply(message.encode())).get("result")
+        return json.loads(self.untimed.reply(message.encode())).get("result")
 
     def start(self):
         self.file = f"shipped:examples/{self.chance.choice(self.scenarios)}.yaml"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from hexrules.formats.saves import _laid_out
+from hexrules.formats.saves import save_bytes
 from hexrules.game import Game
 from hexrules.runtime.dice import checked_seed
 from hexrules.runtime.errors import Diagnostic, Error, FileError, OrderError, Refused, ScenarioError
@@ -84,7 +84,7 @@ def game_with_rules(session: Session, game: str, rules: str, replay: bool = Fals
 def game_save(
     session: Session, game: str, file: str | None = None, stamp: str | None = None, force: bool = False
 ) -> Data:
-    content = (_laid_out(_asked(session, game, None).to_data(), 0) + "\n").encode(errors="backslashreplace")
+    content = save_bytes(_asked(session, game, None).to_data(), file or "")
     return {"text": content.decode()} if file is None else session.folder.write(file, content, ("json",), stamp, force)
 
 
