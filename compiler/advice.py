@@ -82,11 +82,11 @@ class _Case:
             tests += [self.claims.open_question(loop.var), self._claim(loop.condition, source.condition, source.span)]
         if clause.operand and written.operand:
             if not self._is_fixed(written.operand):
-                is_sure = clause.verb != "require" and clause.operand.type.name != "optional"
+                is_sure = clause.verb == "set" or (clause.verb != "require" and clause.operand.type.name != "optional")
                 tests.append(is_sure or self.claims.open_question(written.operand.span))
             elif clause.verb == "require":
                 tests.append(Denial(self.claims.claim(clause.operand)))
-            else:
+            elif clause.verb != "set":
                 tests.append(self.claims.is_present(clause.operand))
         return every(*tests)
 
@@ -100,18 +100,23 @@ class _Case:
         return every(self.guard(law), Denial(some(*waivers)))
 
     def acts(self, law: Law, clause: Clause) -> Claim:
-        return every(self.applies(law), self.condition(law, clause))
+        """That a `set` gives an amount. One of none leaves the way open to an earlier `set`."""
+        has_amount = self.claims.is_present(clause.operand) if clause.operand else True
+        return every(self.applies(law), self.condition(law, clause), has_amount)
 
     def winners(self, law: Law, clause: Clause) -> list[tuple[Law, Clause]]:
         """The later `set`s, each of which beats this one whenever it acts."""
         if clause.verb != "set" or len(self.sets) > _MAX_SETS:
             return []
         position = [each.span for _, each in self.sets].index(clause.span)
-        acts = self.acts(law, clause)
+        acts = every(self.applies(law), self.condition(law, clause))
         return [later for later in self.sets[position + 1 :] if self.claims.never(acts, Denial(self.acts(*later)))]
 
     def reads_a_chart(self, amount: Expr | None) -> bool:
-        nodes = walk(amount, [self._lets.get(name) for name in free_names(amount)])
+        """Whether an amount comes from a chart: directly, through a `let`, or as the base of a value."""
+        nodes = list(walk(amount, [self._lets.get(name) for name in free_names(amount)]))
+        values = [self.program.targets[node.detail] for node in nodes if isinstance(node, Op) and node.name == "value"]
+        nodes += walk([(each.lets, each.base) for each in values])
         return any(isinstance(node, Op) and node.name == "look up" for node in nodes)
 
 

@@ -145,7 +145,7 @@ def _printed(value: Any) -> str:
 
 
 def cell_text(writer: Writer, table: Table, value: Any) -> str:
-    return "-" if value is None else spoken(writer.write(table.type, value))
+    return spoken(writer.write(table.type, value))
 
 
 def entry_name(writer: Writer, held: Type, entry: Any) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from hexrules.tools.aid.pages import Aid, Cell, Chart, Entry, Line, Mark, Styled, code
 
-_SPECIAL = re.compile(r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_SPECIAL = re.compile(r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=\d)[.)](?=\s)")
 _WRAPS = {
     "blank": ("*\\[", "\\]*"),
     "strong": ("**", "**"),

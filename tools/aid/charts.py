@@ -229,10 +229,11 @@ def _counter(edition: Edition, name: str, values: dict[str, str], columns: list[
             return _DASH if value.value in (None, ()) else spoken(writer_of(program).write(value.type, value.value))
         return "as usual"
 
-    cells = [
-        _amended(words.value(values.get(column) or default(column)), words.value(old.get(column) or default(column)))
-        for column in columns
-    ]
+    def printed(on: dict[str, str], column: str) -> str:
+        text = on.get(column) or default(column)
+        return _DASH if text in ("-", "none") else words.value(text)
+
+    cells = [_amended(printed(values, column), printed(old, column)) for column in columns]
     notes: list[str | Styled] = []
     mark: Mark = ""
     for column in (each for each in {**values, **old} if each not in columns):

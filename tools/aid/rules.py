@@ -56,7 +56,7 @@ def _entry(edition: Edition, rule: syntax.Rule, mark: Mark) -> Entry:
         old, words = edition.base.rules[name], edition.base_words
         before = list(_small_print(words, old, _enter(words, old), in_full=True))
         lines = [each for each in (words.sentence(old.sentence), *before) if each not in (line[-len(each) :], *details)]
-        details += [("Before: ", Styled("old", " ".join(map(plain, lines))))] if lines else []
+        details += [("Before: ", Styled("old", " \N{EM DASH} ".join(map(plain, lines))))] if lines else []
     return Entry(line, tuple(details), name, mark)
 
 

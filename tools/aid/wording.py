@@ -231,7 +231,7 @@ class Wording:
             return f"{left} {verb} in {self.phrase(right)}"
         verb = _COMPARISONS.get(operator, operator)
         if isinstance(right, syntax.Constant) and right.value is None:
-            return f"{left} {'is absent' if verb == 'is' else 'is given'}"
+            return f"{left} {'does not exist' if verb == 'is' else 'exists'}"
         if isinstance(right, syntax.Name) and right.text in self.program.lineages:
             kind = self.name(right.text)
             article = "" if kind.endswith("s") else "an " if kind[0] in "AEIO" else "a "

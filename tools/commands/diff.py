@@ -107,7 +107,8 @@ def _ruling_lines(findings: Sequence[Finding], unseen: Sequence[str], effort: Ef
         summary = (
             f"Played {counted(effort.orders, 'order')} in {counted(effort.situations, 'situation')} under both, "
             f"varied from {effort.usable} of {counted(effort.examples, 'example')}, "
-            f"with seed {effort.seed}, in {effort.seconds:.0f} s{', when time ran out' * effort.out_of_time}. "
+            f"with seed {effort.seed}, in {counted(round(effort.seconds), 'second')}"
+            f"{', when time ran out' * effort.out_of_time}. "
             f"The rulings differed in {counted(effort.disagreements, 'situation')}. They may differ in others too."
         )
     else:

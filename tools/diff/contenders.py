@@ -63,8 +63,13 @@ class Contender:
     def __init__(self, name: str, rules: Rules) -> None:
         self.name, self.rules, self.program, self.vocabulary = name, rules, rules._program, rules.vocabulary
         program = self.program
-        members = (member for enum in program.enums.values() for member in enum)
-        self.words = {*program.lineages, *program.counters, *members, *(each.name for each in program.all_fields())}
+        self.members = {member for enum in program.enums.values() for member in enum}
+        self.words = {
+            *program.lineages,
+            *program.counters,
+            *self.members,
+            *(each.name for each in program.all_fields()),
+        }
         self._columns = {
             attribute.column: (kind.name if kind.name in ONE_OF_A_KIND else "Piece", attribute.name)
             for kind in self.vocabulary.kinds.values()

@@ -16,6 +16,7 @@ from hexrules.tools.diff.trials import Disagreement, Mismatch, Pair
 from hexrules.tools.example_writer import Given, example_block, expectation, settings
 
 _MAX_MISMATCHES = 4
+_MAX_CAUSES = 3
 _LINES = ("option", "sides", "side", "game", "hexes", "hexsides", "piece")
 
 
@@ -50,13 +51,17 @@ def finding(pair: Pair, find: Find) -> Finding:
     # A part's attribute, for one, has no spelling in an `expect`.
     expectations = [each for each in _expectations(disagreement, bool(steps)) if passes([each])][:_MAX_MISMATCHES]
     a, b = (_summary(disagreement, side, bool(steps)) for side in (0, 1))
+    names = (
+        (first.name, second.name) if first.rules.name == second.rules.name else (first.rules.name, second.rules.name)
+    )
     lacking = first.foreign_words(find.situation.givens)
     aside = f" (which has no {', '.join(lacking)})" if lacking else ""
-    notes = [f"{first.name}{aside}: {a}", f"{second.name}: {b}"]
+    notes = [f"{names[0]}{aside}: {a}", f"{names[1]}: {b}"]
     if not (is_sound := passes(expectations)):
-        notes.append(f"This example does not pass under {second.name}.")
+        notes.append(f"This example does not pass under {names[1]}.")
     options = [Given("option", "", (each.replace(" ", " = ", 1),)) for each in settings(second.rules._chosen)]
-    title = ", ".join(find.cause)
+    more = len(find.cause) - _MAX_CAUSES
+    title = ", ".join(find.cause[:_MAX_CAUSES]) + f" and {more} more" * (more > 0)
     text = example_block(title[0].upper() + title[1:], [*options, *givens], orders, expectations, notes)
     return Finding(find.cause, disagreement.aspects, a, b, text, is_sound)
 
@@ -94,7 +99,10 @@ def _summary(disagreement: Disagreement, side: int, has_order: bool) -> str:
         return f"accepted, at a cost of {ruling.cost}" if has_order else "the set-up is accepted"
     parts = [f"costs {ruling.cost}"] * ("cost" in disagreement.aspects)
     if "dice" in disagreement.aspects:
-        rolls = (f"{dice} for {roll.name}" for dice, roll in zip(ruling.dice_asked, ruling.rolls, strict=True))
+        rolls = (
+            f"{roll.total} on {dice} for {roll.name}"
+            for dice, roll in zip(ruling.dice_asked, ruling.rolls, strict=True)
+        )
         parts.append(f"rolls {', '.join(rolls) or 'no dice'}")
     if "choices" in disagreement.aspects:
         parts.append(f"offers {', then '.join(' or '.join(each) for each in ruling.offers) or 'no choice'}")

@@ -5,18 +5,20 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
 from hexrules.tools.changes import Change
 from hexrules.tools.diff.causes import Cause, Causes
-from hexrules.tools.diff.situations import Situation, situations_in, smaller
-from hexrules.tools.diff.trials import Disagreement, Pair, Trial, hold_trial
+from hexrules.tools.diff.situations import Situation, other_rolls, situations_in, smaller
+from hexrules.tools.diff.trials import Disagreement, GoOn, Pair, hold_trial
 from hexrules.tools.diff.variations import Variations
 
 # How many disagreements with one cause are shrunk whatever their size, in the hope of a plainer one.
 _SHRINKS = 2
 _MAX_SHRINKING_TRIALS = 400
+_MAX_OMISSIONS = 12
 
 
 class Find(NamedTuple):
@@ -51,6 +53,7 @@ class _Stock:
     every: list[Situation] = field(default_factory=list)
     near: dict[str, list[Situation]] = field(default_factory=dict)
     seen: set[tuple[str, str]] = field(default_factory=set)
+    rolled: set[frozenset[tuple[str, str]]] = field(default_factory=set)
 
 
 class Search:
@@ -61,6 +64,7 @@ class Search:
         self._random, self.causes, self._stock = Random(seed), Causes(pair, changes), _Stock()
         self._finds: dict[Cause, Find] = {}
         self._shrunk: dict[Cause, list[tuple[bool, int]]] = {}
+        self._waiting: list[Situation] = []
         self._deadline = 0.0
 
     def run(self, tries: int, seconds: float) -> list[Find]:
@@ -70,22 +74,20 @@ class Search:
         examples = list(dict.fromkeys(each for side in self.pair[::-1] for each in situations_in(side.program)))
         effort.examples = len(examples)
         for example in examples if self.pair[0].program.grid == self.pair[1].program.grid else ():
-            givens = self.pair[1].translated(example.givens)
-            if (
-                givens is not None
-                and self._in_time()
-                and (trial := hold_trial(self.pair, example._replace(givens=givens)))
-            ):
-                effort.usable += 1
-                self._note(trial, example._replace(givens=givens), keep=True)
+            if (givens := self.pair[1].translated(example.givens)) is not None:
+                effort.usable += self._try(example._replace(givens=givens), is_example=True)
         seeds = list(self._stock.every)
+        # The way to a new order may lie through other disagreements, at which a trial would stop.
+        if any(change.what == "action" and change.how == "added" for change in self._changes):
+            for each in seeds:
+                self._try(each._replace(new_orders=True))
         if any(self.pair[1].set_up(each.givens).game for each in seeds):
             variations = Variations(self.pair, seeds, self._changes, self._random)
-            for _ in range(tries):
-                if not self._in_time():
-                    break
-                if trial := hold_trial(self.pair, variations.vary(self._parent()), variations.wanderer()):
-                    self._note(trial, trial.situation)
+            for turn in takewhile(lambda _: self._in_time(), range(tries)):
+                if self._waiting and turn % 3 == 0:
+                    self._try(self._waiting.pop(self._random.randrange(len(self._waiting))))
+                else:
+                    self._try(variations.vary(self._parent()), variations.wanderer())
         effort.seconds = time.monotonic() - start
         return self._telling_finds()
 
@@ -99,15 +101,25 @@ class Search:
         is_aimed = wanted and self._random.random() < 0.5
         return self._random.choice(self._random.choice(wanted) if is_aimed else self._stock.every)
 
-    def _note(self, trial: Trial, situation: Situation, keep: bool = False) -> None:
+    def _try(self, situation: Situation, go_on: GoOn | None = None, is_example: bool = False) -> bool:
+        trial = hold_trial(self.pair, situation, go_on) if self._in_time() else None
+        if trial is None:
+            return False
         stock, effort = self._stock, self.effort
         effort.situations += 1
         effort.orders += trial.orders
-        if keep or not trial.acted <= stock.seen:
+        if is_example or not (trial.acted <= stock.seen or situation.new_orders):
             stock.seen |= trial.acted
-            stock.every.append(situation)
+            stock.every.append(situation if is_example else trial.situation)
             for name in sorted({name for name, _ in trial.acted} & self.causes.rules - self.causes.clerks):
-                stock.near.setdefault(name, []).append(situation)
+                stock.near.setdefault(name, []).append(stock.every[-1])
+        if (go_on or is_example) and not trial.disagreement and trial.rolled not in stock.rolled:
+            stock.rolled.add(trial.rolled)
+            self._waiting += other_rolls(trial.situation)
+        if is_example and trial.disagreement:
+            # One disagreement may hide another, further on.
+            steps = situation.steps[:_MAX_OMISSIONS]
+            self._waiting += [situation._replace(steps=steps[:at] + steps[at + 1 :]) for at in range(len(steps) - 1)]
         if trial.disagreement:
             effort.disagreements += 1
             find = Find(self.causes.of(trial, trial.disagreement), trial.situation, trial.disagreement)
@@ -117,6 +129,7 @@ class Search:
                 find = self._shrink(find)
                 if find.cause not in self._finds or find.rank < self._finds[find.cause].rank:
                     self._finds[find.cause] = find
+        return True
 
     def _shrink(self, find: Find) -> Find:
         """Take things out for as long as the two sides disagree for the same cause, or for a part of it."""
@@ -134,7 +147,14 @@ class Search:
                         find = other
                         break
             else:
-                return find
+                return self._with_consequences(find)
+
+    def _with_consequences(self, find: Find) -> Find:
+        """Where only the dice asked for differ, look for a roll after which the positions do too."""
+        for situation in other_rolls(find.situation) if find.rank[0] else ():
+            if (trial := hold_trial(self.pair, situation)) and trial.disagreement and trial.disagreement.mismatches:
+                return Find(find.cause, trial.situation, trial.disagreement)
+        return find
 
     def _telling_finds(self) -> list[Find]:
         """A find with several causes is left out if each of them has a plainer one."""

@@ -29,11 +29,12 @@ class Step(NamedTuple):
 
 
 class Situation(NamedTuple):
-    """`seed` supplies the dice that the steps lack."""
+    """`seed` supplies the dice that the steps lack. With `new_orders`, only an order that one side lacks counts."""
 
     givens: tuple[Given, ...]
     steps: tuple[Step, ...]
     seed: int = 1
+    new_orders: bool = False
 
     @property
     def size(self) -> int:
@@ -70,6 +71,15 @@ def _steps(text: str) -> list[Step]:
 def with_given(situation: Situation, position: int, *givens: Given) -> Situation:
     """With one `given` line replaced by others, or by none."""
     return situation._replace(givens=(*situation.givens[:position], *givens, *situation.givens[position + 1 :]))
+
+
+def other_rolls(situation: Situation) -> Iterator[Situation]:
+    """The situation up to its last roll, with the first two dice of that order going from their least to their most."""
+    for at in [at for at, step in enumerate(situation.steps) if step.dice][-1:]:
+        step = situation.steps[at]
+        for total in range(2, 13):
+            dice = (max(1, total - 6), min(6, total - 1), *step.dice[2:])
+            yield situation._replace(steps=(*situation.steps[:at], step._replace(dice=dice)))
 
 
 def smaller(situation: Situation) -> Iterator[Situation]:

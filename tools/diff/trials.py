@@ -12,6 +12,7 @@ from hexrules.tools.diff.contenders import Contender, Ruling, Spot
 from hexrules.tools.diff.situations import Situation, Step
 
 Pair = tuple[Contender, Contender]
+GoOn = Callable[[Game, Game], Step | None]
 Aspect = Literal["outcome", "cost", "dice", "choices", "position"]
 _PIECES_IN_PLAY = "count(game.pieces)"
 
@@ -27,6 +28,7 @@ class Mismatch(NamedTuple):
 class Disagreement(NamedTuple):
     aspects: tuple[Aspect, ...]
     rulings: tuple[Ruling, Ruling]
+    before: tuple[Game, Game] | None = None
     mismatches: tuple[Mismatch, ...] = ()
 
 
@@ -36,38 +38,47 @@ class Trial(NamedTuple):
     situation: Situation
     orders: int
     acted: frozenset[tuple[str, str]]
+    # What acted in the last order that rolled dice, which tells one roll's circumstances from another's.
+    rolled: frozenset[tuple[str, str]]
     disagreement: Disagreement | None
 
 
-def hold_trial(
-    pair: Pair, situation: Situation, go_on: Callable[[Game, Game], Step | None] = lambda *_: None
-) -> Trial | None:
+def hold_trial(pair: Pair, situation: Situation, go_on: GoOn | None = None) -> Trial | None:
     """`go_on` supplies further steps when the situation's run out. The result is None if a side cannot set it up."""
     a, b = (each.set_up(situation.givens) for each in pair)
     if "unknown" in (a.outcome, b.outcome):
         return None
     acted = set(a.acted | b.acted)
     played: list[Step] = []
+    rolled: frozenset[tuple[str, str]] = frozenset()
     found = Disagreement(("outcome",), (a, b)) if a.outcome != b.outcome else None
     steps, orders = iter(situation.steps), 0
-    while not found and (one := a.game) and (other := b.game) and (step := next(steps, None) or go_on(one, other)):
+    while (
+        not found
+        and (one := a.game)
+        and (other := b.game)
+        and (step := next(steps, None) or (go_on and go_on(one, other)))
+    ):
         a, b = pair[0].rule_on(one, step, situation.seed), pair[1].rule_on(other, step, situation.seed)
         orders += 1
         acted |= a.acted | b.acted
+        rolled = b.acted if b.rolls else rolled
         found = _disagreement(pair, (one, other), a, b)
-        if found or a.outcome == b.outcome == "accepted":
-            dice = max(b.dice, a.dice, key=len)
+        if situation.new_orders and a.outcome != "unknown":
+            found = None
+        if found or b.outcome == "accepted":
+            dice = max(b.dice, a.dice, key=len) if found else b.dice
             played.append(Step(step.order, dice, b.choices or a.choices))
-        elif a.outcome != b.outcome and "accepted" in (a.outcome, b.outcome):
-            # Only the first ruleset has this order, so no example can show it under the second.
+        else:
+            # The example must play under the second ruleset, so what only the first accepts is left out.
             a = a._replace(game=one)
-    return Trial(situation._replace(steps=tuple(played)), orders, frozenset(acted), found)
+    return Trial(situation._replace(steps=tuple(played)), orders, frozenset(acted), rolled, found)
 
 
 def _disagreement(pair: Pair, before: tuple[Game, Game], a: Ruling, b: Ruling) -> Disagreement | None:
     if a.outcome != b.outcome:
         is_moot = b.outcome == "unknown" or (a.outcome, b.outcome) == ("unknown", "refused")
-        return None if is_moot else Disagreement(("outcome",), (a, b))
+        return None if is_moot else Disagreement(("outcome",), (a, b), before)
     if a.outcome != "accepted" or not (a.game and b.game):
         return None
     mismatches = tuple(_mismatches(pair, before, (a.game, b.game)))
@@ -78,7 +89,7 @@ def _disagreement(pair: Pair, before: tuple[Game, Game], a: Ruling, b: Ruling) -
         "position": bool(mismatches),
     }
     aspects = tuple(aspect for aspect, so in differs.items() if so)
-    return Disagreement(aspects, (a, b), mismatches) if aspects else None
+    return Disagreement(aspects, (a, b), before, mismatches) if aspects else None
 
 
 def _mismatches(pair: Pair, before: tuple[Game, Game], after: tuple[Game, Game]) -> Iterator[Mismatch]:

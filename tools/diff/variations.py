@@ -16,7 +16,7 @@ from hexrules.runtime.reading import Reader, Unreadable
 from hexrules.runtime.vocabulary import Attribute, Kind, Type
 from hexrules.tools.changes import Change
 from hexrules.tools.diff.situations import Situation, Step, with_given
-from hexrules.tools.diff.trials import Pair
+from hexrules.tools.diff.trials import GoOn, Pair
 from hexrules.tools.example_writer import Given
 
 _KINDS = {"hexes": "Hex", "hexsides": "Hexside", "game": "Game"}
@@ -163,7 +163,7 @@ class Variations:
             return situation._replace(givens=(*situation.givens, given))
         return situation
 
-    def wanderer(self) -> Callable[[Game, Game], Step | None]:
+    def wanderer(self) -> GoOn:
         """Gives a few further orders: one that the two sides price differently if it sees any, or any legal one."""
         left = self.random.choice((0, 1, 1, 2, 3, 6))
 
