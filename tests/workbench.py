@@ -34,7 +34,7 @@ class Workbench:
         self.folder, self.server, self.port, self.complaints = folder, None, "0", []
         self.context = browser.new_context(**{"viewport": {"width": 1440, "height": 860}, **context})
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.complaints.append(error.stack))
         self.page.on("console", self._heard)
 
@@ -119,7 +119,7 @@ class Workbench:
         self.settle()
 
     def pick(self, piece):
-        self.page.locator(f'#counters [data-piece="{piece}"] .face').click()
+        self.page.locator(f'#counters [data-piece="{piece}"]').click()
         self.settle()
 
     def order(self, text):
@@ -134,14 +134,108 @@ class Workbench:
     def pieces(self):
         """The hex in which the map shows each counter, or None for a piece that lies flat."""
         script = "(all) => Object.fromEntries(all.map((each) => [each.dataset.piece, each.parentNode.dataset.stack]))"
-        return self.page.locator("#play [data-piece]").evaluate_all(script)
+        return self.page.locator("#map [data-piece]").evaluate_all(script)
 
     def write(self, text):
         """Replaces all that the editor holds."""
         self.page.locator(".cm-content").focus()
         self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.press("Delete")
         self.page.keyboard.insert_text(text)
         self.settle()
 
     def written(self):
         return "\n".join(self.page.locator(".cm-line").all_text_contents())
+
+
+# A small game of the tests' own, on the other kind of grid, with no facing and no style file.
+TREK = """\
+ruleset trek "Trek"
+
+grid pointy, labels letters, facing none
+phases march, rest
+
+option scree_cost: whole = 3 "What scree costs to enter."
+
+enum Ground: meadow, scree, chasm, tarn
+
+extend kind Hex:
+    ground: Ground = meadow
+    level: whole = 0
+
+extend kind Hexside:
+    fence: flag = no
+
+kind Hiker is Piece:
+    stamina: whole = 4
+    spent: number = 0 resets each phase
+    lame: flag = no
+
+counters Hiker:
+    | counter | stamina |
+    | guide   | 5       |
+
+action walk(hiker: Hiker, to: Hex in hiker.hex.neighbors):
+    cost 1
+    then:
+        hiker.spent += cost
+        hiker.hex = to
+
+action wander(hiker: Hiker):
+    then:
+        choose to in hiker.hex.neighbors "Which way?"
+        hiker.hex = to
+
+action pause(hiker: Hiker, points: whole):
+    cost points
+    then:
+        hiker.spent += cost
+
+reach by walk
+
+event stumble(hiker: Hiker):
+    roll dice = 2d6
+    if dice >= 10:
+        hiker.lame = yes
+        say "{hiker} twists an ankle."
+
+rule scree on walk when to.ground is scree:
+    "Loose stones"
+    set scree_cost
+    after: do stumble(hiker)
+
+rule chasm on walk:
+    "Nobody crosses a chasm."
+    forbid when to.ground is chasm
+
+rule stamina on walk:
+    "{hiker} is too tired."
+    require hiker.spent + cost <= hiker.stamina
+"""
+
+HIKE = """\
+rules: [trek.rules]
+board:
+  size: 8x7
+  hexes: {D3: scree, B3: chasm}
+pieces:
+  ann: {kind: Hiker, side: red, hex: C3}
+  bob: {counter: guide, side: blue, hex: G6}
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def bench(browser, tmp_path):
+    """A workbench that is not yet open, in a folder that holds trek.rules and hike.yaml."""
+    (tmp_path / "trek.rules").write_text(TREK)
+    (tmp_path / "hike.yaml").write_text(HIKE)
+    workbench = Workbench(browser, tmp_path)
+    yield workbench
+    workbench.close()
+    assert workbench.complaints == []

@@ -13,9 +13,9 @@ hexes:
   grain: {color: "#efd981", symbol: stalks, ink: "#c9a945"}
   marsh: {color: "#b3d0ba", symbol: reeds}
   swamp: {color: "#a9c4a8", symbol: reeds}
-  water: {color: "#7fb2d4", symbol: waves, ink: "#e6f2f8"}
-  lake: {color: "#7fb2d4", symbol: waves, ink: "#e6f2f8"}
-  sea: {color: "#6aa0c8", symbol: waves, ink: "#e6f2f8"}
+  water: {color: "#7fb2d4", symbol: swell, ink: "#e6f2f8"}
+  lake: {color: "#7fb2d4", symbol: rings, ink: "#e6f2f8"}
+  sea: {color: "#6aa0c8", symbol: drifts, ink: "#e6f2f8"}
   river: {color: "#9cc7de", symbol: waves, ink: "#5d94b8"}
   stream: {color: "#b4d7e6", symbol: ripple, ink: "#5d94b8"}
   building: {symbol: houses, ink: "#96694a"}
@@ -82,6 +82,8 @@ symbols:
     line: M-20-4v10M-12-13v28M-4-14v30M4-14v30M12-13v28M20-4v10
   waves:
     line: M-17-8q2.5-3 5 0t5 0t5 0t5 0M-3 1q2.5-3 5 0t5 0t5 0t5 0M-15 10q2.5-3 5 0t5 0t5 0t5 0
+  swell:
+    line: M-18-7q6 6 12 0q6 6 12 0q6 6 12 0M-18 7q6 6 12 0q6 6 12 0q6 6 12 0
   ripple:
     line: M-15 1q3.75-4 7.5 0t7.5 0t7.5 0t7.5 0
   houses:

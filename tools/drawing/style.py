@@ -104,6 +104,7 @@ def _names(vocabulary: Vocabulary) -> dict[str, list[str]]:
         section: [value if isinstance(value, str) else each.name for each, value in _drawable(vocabulary, kind)]
         for section, kind in (("hexes", "Hex"), ("hexsides", "Hexside"))
     }
+    names["numbers"] = [each.name for each, value in _drawable(vocabulary, "Hex") if value is None]
     kinds = [kind for kind in vocabulary.kinds.values() if kind.is_piece]
     attributes = [attribute for kind in kinds for attribute in kind.attributes.values()]
     names["figures"] = [attribute.name for attribute in attributes]

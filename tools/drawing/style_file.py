@@ -118,6 +118,10 @@ def read_style(text: str, file: str, names: Mapping[str, Collection[str]] | None
                 except _Wrong as expected:
                     complain((section, name, setting), f"Expected {expected}, but found {quoted(value)}.")
 
+    for name, entry in sections["hexes"].items():
+        if names and entry.get("show", "nothing") != "nothing" and name not in names["numbers"]:
+            complain(("hexes", name, "show"), f"Only a number can be shown as `{entry['show']}`.")
+
     used = {"symbol": ["none", *symbols, *sections["symbols"]], "figures": (names or {}).get("figures")}
     for section in ("hexes", "pieces"):
         for name, entry in sections[section].items():

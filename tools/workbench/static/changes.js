@@ -20,9 +20,12 @@ function differences({ reach, earlierReach }) {
 
 function oldCost({ hex, was, how }) {
   const [x, y] = map.grid.centre(hex);
-  const [across, down] = piecesAt(hex).length ? [-25, 4] : [0, how === "out of reach" ? 3 : 17.5];
-  const old = was === undefined ? null : shape("tspan", {}, figure(was));
-  return shape("text", { x: x + across, y: y + down, "data-hex": hex, "data-how": how }, SIGNS[how], old);
+  const down = piecesAt(hex).length ? -20 : how === "out of reach" ? 3 : 17.5;
+  return shape(
+    "text",
+    { x, y: y + down, "data-hex": hex, "data-how": how },
+    was === undefined ? "new" : `was ${figure(was)}`,
+  );
 }
 
 function forget() {
@@ -47,7 +50,7 @@ function draw() {
     found.length > 0 && [
       html("strong", {}, `${counted(found.length, "hex", "hexes")} changed`),
       present.map(([how, group]) => html("span", { "data-how": how }, `${SIGNS[how]} ${group.length} ${how}`)),
-      html("span.hint", {}, "Small figures: the old costs"),
+
       button("Clear", forget, { look: "link", "aria-label": "Clear the marks" }),
     ],
   );

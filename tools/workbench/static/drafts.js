@@ -52,8 +52,7 @@ export async function saveDraft(file, force) {
 /** Whether another program has changed a file that the rules use. */
 export async function changedOnDisk() {
   for (const file of state.rules.files.filter((each) => !isShipped(each) && !state.drafts.has(each))) {
-    const compiled = await call("rules.source", { rules: state.rules.rules, file });
-    if (compiled.text !== (await textOf(file))) return true;
+    if (state.table.compiled.texts[file] !== (await textOf(file))) return true;
   }
   return false;
 }

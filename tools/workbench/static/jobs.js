@@ -49,7 +49,7 @@ export function job(work) {
 
 /** A function that queues the work once calls to it have paused. Its `cancel` forgets a call still waiting. */
 export function afterPause(milliseconds, work) {
-  let timer, done;
+  let timer, done, latest;
   const cancel = () => {
     clearTimeout(timer);
     done?.();
@@ -58,8 +58,10 @@ export function afterPause(milliseconds, work) {
   const start = (...given) => {
     cancel();
     done = busy();
+    latest = given;
     timer = setTimeout(() => {
-      job(() => work(...given));
+      // A later call makes this one needless, even if it is already in the queue.
+      job(() => latest === given && work(...given));
       cancel();
     }, milliseconds);
   };

@@ -16,11 +16,20 @@ import { showRulesDialog } from "./rules_dialog.js";
 import { saveRules, showSaveDialog } from "./save_dialog.js";
 import { on, state } from "./state.js";
 import { keepFormer, recall } from "./storage.js";
-import { openBlank, resume } from "./table.js";
+import { followFile, openBlank, resume } from "./table.js";
 import { showHelp } from "./welcome.js";
 import { baseName } from "./words.js";
 
 const FIRST_EXAMPLE = { file: "shipped:examples/ambush.yaml", kind: "scenario" };
+
+async function resumeOrPutAside(table) {
+  try {
+    await resume(table);
+  } catch (error) {
+    if (isAnswer(error)) keepFormer(table);
+    throw error;
+  }
+}
 
 async function start() {
   const hello = await call("server.hello", { protocol: 1 });
@@ -28,7 +37,7 @@ async function start() {
   const { file, rulesets, options } = hello.start;
   const kindOf = async () => (await call("file.list")).files.find((entry) => entry.file === file)?.kind;
   const ways = [
-    kept && (() => resume(kept).catch((error) => Promise.reject((keepFormer(kept), error)))),
+    kept && (() => resumeOrPutAside(kept)),
     file && (async () => open({ file, kind: await kindOf() }, { rulesets, options })),
     !file && (() => open(FIRST_EXAMPLE, { rulesets, options })),
     rulesets.length > 0 && (() => openBlank("16x12", { rulesets, options })),
@@ -81,3 +90,5 @@ addEventListener("keydown", onKey);
 on("game drafts", drawHeader);
 onRestart(() => resume(state.table));
 job(start);
+job(() => state.table && followFile());
+addEventListener("focus", () => job(() => state.table && followFile()));

@@ -50,7 +50,7 @@ function drawPiece() {
     fill(byId("costs"), costs);
     shown.costs = drawing.costs;
   }
-  for (const counter of byId("play").querySelectorAll("[data-piece]")) {
+  for (const counter of byId("counters").querySelectorAll("[data-piece]")) {
     const picked = counter.classList.toggle("picked", counter.dataset.piece === piece?.name);
     const stack = [...counter.parentNode.querySelectorAll(":scope[data-stack] > [data-piece]")];
     if (picked && stack.length > 1) stack.at(-1).after(counter);

@@ -1,6 +1,6 @@
 // Messages over the map, and how an error of the server's reads.
 
-import { button, byId, fill, html } from "./dom.js";
+import { button, byId, fill, folded, html } from "./dom.js";
 import { baseName } from "./words.js";
 
 const shown = new Map();
@@ -15,11 +15,9 @@ export function problemText({ message, hint, file, line }, withPlace = true) {
 }
 
 export function problemList(diagnostics, most = 4) {
-  const rest = diagnostics.length - most;
-  return [
-    diagnostics.slice(0, most).map((problem) => html("p", {}, problemText(problem))),
-    rest > 0 && html("p.hint", {}, `And ${rest} more.`),
-  ];
+  const lines = diagnostics.map((problem) => html("p", {}, problemText(problem)));
+  const rest = lines.splice(most);
+  return [lines, rest.length > 0 && folded("more", `And ${rest.length} more`, rest)];
 }
 
 /** Shows text or elements. A notice replaces the last one of its topic. */

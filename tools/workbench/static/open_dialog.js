@@ -3,12 +3,12 @@
 import { dialog } from "./dialog.js";
 import { button, field, fill, form, html } from "./dom.js";
 import { job } from "./jobs.js";
-import { call } from "./rpc.js";
+import { call, ServerError } from "./rpc.js";
 import { openFile } from "./rules_pane.js";
 import { state } from "./state.js";
-import { formerTable } from "./storage.js";
+import { formerTables } from "./storage.js";
 import { begin, openBlank, openSave, openScenario, recompile } from "./table.js";
-import { baseName, isShipped, spaced, stem } from "./words.js";
+import { baseName, counted, isShipped, spaced, stem } from "./words.js";
 
 const MOST_LISTED = 100;
 const KINDS = { scenario: "Scenarios", save: "Saved games", board: "Boards", rules: "Rule files" };
@@ -16,6 +16,7 @@ const KINDS = { scenario: "Scenarios", save: "Saved games", board: "Boards", rul
 export async function open({ file, kind }, given) {
   if (kind === "save") return openSave(file);
   if (kind !== "rules") return openScenario(file, given);
+  if (!state.rules) throw new ServerError({ message: `\`${file}\` is a rule file. Give it with --rules.` });
   if (!state.rules.files.includes(file)) await recompile({ rulesets: [...state.table.rulesets, file] });
   await openFile(file);
 }
@@ -67,7 +68,10 @@ export async function showOpenDialog() {
     const { rulesets, options } = state.table ?? {};
     const blank = () => attempt(() => openBlank(size.value, { rulesets, options }));
     const onchange = ({ target }) => target.files.length && attempt(() => bringIn(target.files[0]));
-    const former = formerTable();
+    const former = formerTables().map((table) => {
+      const label = `Go back to ${table.file ? baseName(table.file) : "a new board"}, ${counted(table.played, "step")} in`;
+      return button(label, () => attempt(() => begin(table)));
+    });
     return [
       html("input", {
         type: "search",
@@ -78,12 +82,7 @@ export async function showOpenDialog() {
       }),
       lists,
       listing.truncated && html("p.hint", {}, "This folder has too many files to list them all."),
-      former && [
-        html("h3", {}, "Left unsaved"),
-        button(`Go back to ${former.file ? baseName(former.file) : "your new board"}`, () =>
-          attempt(() => begin(former)),
-        ),
-      ],
+      former.length > 0 && [html("h3", {}, "Left unsaved"), html("div.files", {}, former)],
       html("h3", {}, "Another board"),
       field(
         "A MegaMek or VASL board from elsewhere, to copy into this folder",

@@ -56,7 +56,7 @@ export async function fetchPiece() {
   const searches = Boolean(state.rules.description.reach) && !settingUp();
   const reachIn = (game) => ["game.reach", asked({ piece, routes: false, facings: game === state.game }, game)];
   const [position, legal, reach] = await batch([
-    ["game.position", asked()],
+    ["game.position", asked({ pieces: [piece] })],
     ["game.legal_orders", asked({ piece })],
     ...(searches ? [reachIn(state.game)] : []),
   ]);
@@ -98,12 +98,13 @@ function ordersAimedAt(hex) {
 }
 
 export async function fetchRuling() {
-  const { pointed, piece } = state;
+  const { pointed } = state;
+  const piece = settingUp() ? null : state.piece;
   let ruling = null;
   if (pointed?.order) {
     const [verdict] = await batch([["game.check", asked({ order: pointed.order })]]);
     ruling = failed(verdict) ? { order: pointed.order, fault: verdict } : { order: pointed.order, verdict };
-  } else if (pointed && !settingUp()) {
+  } else if (pointed) {
     const { hex, facing } = pointed;
     const orders = piece ? ordersAimedAt(hex) : [];
     const searches = piece && !piece.fault && state.rules.description.reach && !state.position.pending;

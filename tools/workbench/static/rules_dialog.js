@@ -5,7 +5,7 @@ import { button, field, fill, html } from "./dom.js";
 import { job } from "./jobs.js";
 import { call } from "./rpc.js";
 import { state } from "./state.js";
-import { changeRules, openBlank } from "./table.js";
+import { changeRules, draftTexts, openBlank } from "./table.js";
 import { asData, control } from "./values.js";
 import { isShipped, spaced } from "./words.js";
 
@@ -61,7 +61,7 @@ class Catalogue {
 /** An option of an overlay that has gone would be an error. */
 async function optionsFor(rulesets) {
   if (!Object.keys(state.table.options).length) return {};
-  const { description } = await call("rules.load", { rulesets, texts: state.table.compiled.texts });
+  const { description } = await call("rules.load", { rulesets, texts: draftTexts() });
   return Object.fromEntries(Object.entries(state.table.options).filter(([name]) => name in description.options));
 }
 
@@ -74,7 +74,13 @@ function choices(catalogue, switchTo, setOption) {
       "label.choice",
       {},
       input,
-      html("span", {}, html("strong", {}, name), " ", html("span.hint", {}, title)),
+      html(
+        "span",
+        {},
+        html("strong", {}, name),
+        " ",
+        title.toLowerCase() !== spaced(name) && html("span.hint", {}, title),
+      ),
     );
   };
   const overlay = (name, title) =>

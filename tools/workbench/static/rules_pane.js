@@ -25,9 +25,13 @@ const editor = new Editor((file, text) => {
 });
 
 const ownFiles = () =>
-  [...new Set([...state.rules.files, ...state.table.rulesets, ...state.problems.map(({ file }) => file ?? "")])].filter(
-    (file) => !isShipped(file) && /\.(rules|csv)$/i.test(file),
-  );
+  [
+    ...new Set([
+      ...state.table.rulesets.toReversed(),
+      ...state.rules.files,
+      ...state.problems.map(({ file }) => file ?? ""),
+    ]),
+  ].filter((file) => !isShipped(file) && /\.(rules|csv)$/i.test(file));
 
 async function learnWords() {
   if (learned === state.rules) return;
@@ -193,7 +197,8 @@ function draw() {
 
 function toggle() {
   if (!state.rules) return;
-  if (!state.view.editing) return job(() => openFile(state.problems.find(({ line }) => line)?.file ?? usualFile()));
+  if (!state.view.editing)
+    return job(() => openFile(state.problems.find(({ file }) => ownFiles().includes(file))?.file ?? usualFile()));
   state.view.editing = false;
   keepView();
   draw();

@@ -57,7 +57,7 @@ function facingButtons(facings, facing) {
     name in facings ? [[name, facings[name]]] : [],
   );
   const turns = state.rules.description.grid.facing !== "none" && choices.length > 1;
-  return turns && html("div.row.facings", {}, html("span.hint", {}, "Facing"), choices.map(choice));
+  return turns && html("div.row.facings", {}, html("span.hint", {}, "Facing at the end"), choices.map(choice));
 }
 
 const exampleButton = (orders) =>
@@ -103,8 +103,8 @@ function hexPart(ruling) {
         "Here: ",
         others.map((name) => [button(name, () => pick(name), { look: "link" }), " "]),
       ),
-    aimed.length > 0 && html("div.row", {}, aimed.map(order)),
     route && routePart(ruling),
+    aimed.length > 0 && html("div.row.aimed", {}, aimed.map(order)),
   ];
 }
 

@@ -34,6 +34,19 @@ export function saveRules(forced) {
 
 const stampFor = (file, known) => (known?.file === file && known.stamp ? { stamp: known.stamp } : {});
 
+/** Steps in the notation of orders, with each answer written into its order. */
+function ordersOf(steps) {
+  const orders = [];
+  for (const { order, answer } of steps) {
+    const name = Array.isArray(answer) ? "rolls" : "choose";
+    const given = new RegExp(` ${name}=\\S+`, "i");
+    if (order !== undefined) orders.push(order);
+    else if (given.test(orders.at(-1))) orders.push(orders.pop().replace(given, (earlier) => `${earlier},${answer}`));
+    else orders.push(`${orders.pop()} ${name}=${answer}`);
+  }
+  return orders;
+}
+
 /** The orders played become the scenario's list. Its rule files must be on disk too, or it would not open. */
 async function writeScenario(file, forced) {
   const { table } = state;
@@ -41,16 +54,16 @@ async function writeScenario(file, forced) {
     [...state.drafts.keys()].filter((each) => state.rules.files.includes(each)),
     forced,
   );
-  const orders = table.steps.filter((step) => "order" in step).map((step) => step.order);
+  const orders = ordersOf(table.steps);
   const scenario = { ...table.scenario, rules: table.compiled.rulesets, options: table.compiled.options, orders };
   const written = await call("scenario.write", {
     file,
     scenario,
     rules: state.rules.rules,
     force: forced === file,
-    ...stampFor(file, table),
+    ...stampFor(file, table.writtenAs),
   });
-  Object.assign(state.table, written, { unsavedSetUp: false });
+  Object.assign(state.table, written, { writtenAs: written, unsavedSetUp: false });
 }
 
 async function writeGame(file, forced) {
@@ -100,7 +113,7 @@ export function showSaveDialog() {
       scenario &&
         part(
           "Scenario",
-          "The board, the set-up, the choice of rules and the list of orders.",
+          "The board, the set-up, the choice of rules and the list of orders. A file that it replaces loses its comments.",
           ownFile,
           ".yaml",
           writeScenario,

@@ -129,7 +129,7 @@ function pickedPiece() {
   const names = [["", "Pick one…"], ...Object.keys(position.pieces)];
   const list = select(names, { value: piece?.name, "aria-label": "Piece to change", "data-key": "piece", onchange });
   const heading = [html("h2", {}, "Change a piece"), list];
-  if (!piece) return heading;
+  if (!piece || brush.tool) return heading;
   if (!isOwnPiece(piece.name)) return [heading, html("p.hint", {}, "This piece belongs to the board file.")];
   const change = (values) => changePiece(piece.name, values.carrier ? { ...values, hex: undefined } : values);
   const fields = attributeFields(piece.kind, table.scenario.pieces[piece.name], piece.attributes, change);
@@ -165,6 +165,7 @@ function draw() {
   const game = attributeFields("Game", scenario.game ?? {}, state.position.attributes, changeGame);
   fill(
     byId("setup-panel"),
+    html("section", {}, pickedPiece()),
     html(
       "section",
       {},
@@ -174,7 +175,6 @@ function draw() {
       paints("hexsides", "Hexsides"),
     ),
     placing(),
-    html("section", {}, pickedPiece()),
     html("section", {}, html("h2", {}, "At the start"), html("div.fields", {}, game)),
   );
 }

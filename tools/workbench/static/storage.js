@@ -3,6 +3,8 @@
 import { clearNotice, notice } from "./notices.js";
 import { state } from "./state.js";
 
+const MOST_FORMER = 5;
+
 let draftPrefix, tableKey;
 const unkept = new Set();
 
@@ -52,6 +54,10 @@ export const keepTable = () => write(tableKey, state.table);
 export const keepView = () => write(`${tableKey} view`, state.view);
 export const keepDraft = (file) => write(draftPrefix + file, state.drafts.get(file));
 
-/** The table that the present one replaced. */
-export const keepFormer = (table) => write(`${tableKey} former`, table);
-export const formerTable = () => read(`${tableKey} former`);
+/** The unsaved tables that others have replaced, newest first. A table is known by its seed. */
+export const formerTables = () => (read(`${tableKey} former`) ?? []).filter(({ seed }) => seed !== state.table?.seed);
+
+export function keepFormer(table) {
+  const others = formerTables().filter(({ seed }) => seed !== table.seed);
+  write(`${tableKey} former`, [table, ...others].slice(0, MOST_FORMER));
+}

@@ -1,18 +1,25 @@
 // The table is the rules, the set-up and the orders in use. This module lays one out, and changes its rules.
 
+import { button } from "./dom.js";
+import { job } from "./jobs.js";
 import { clearNotice, notice, problemList } from "./notices.js";
 import { refresh } from "./position.js";
 import { replay } from "./replay.js";
-import { call, isAnswer } from "./rpc.js";
+import { batch, call, isAnswer, ServerError, sure } from "./rpc.js";
 import { changed, settingUp, state } from "./state.js";
 import { keepFormer, keepTable } from "./storage.js";
 import { isShipped } from "./words.js";
 
+export const draftTexts = () => Object.fromEntries([...state.drafts].map(([file, draft]) => [file, draft.text]));
+
 /** What `rules.load` needs for a table's rules, with the drafts as they stand. */
-function recipeOf(table) {
-  const drafts = [...state.drafts].map(([file, draft]) => [file, draft.text]);
-  const texts = { ...table.save?.texts, ...Object.fromEntries(drafts) };
-  return { rulesets: table.rulesets, options: table.options, texts };
+const recipeOf = ({ rulesets, options, save }) => ({ rulesets, options, texts: { ...save?.texts, ...draftTexts() } });
+
+/** The player's own files as they were compiled, so that these rules can be had again whatever the disk holds. */
+async function ownTexts({ rules, files }) {
+  const own = files.filter((file) => !isShipped(file));
+  const sources = await batch(own.map((file) => ["rules.source", { rules, file }]));
+  return Object.fromEntries(own.map((file, at) => [file, sure(sources[at]).text]));
 }
 
 /** Nothing on the page changes unless all of it works. */
@@ -20,7 +27,8 @@ async function layOut(table, recipe, compiled = null) {
   const asSaved = table.save?.asSaved && call("game.open", { text: table.save.text });
   const rules = compiled ?? (await (asSaved || call("rules.load", recipe)));
   const { warnings, ...game } = await replay(table, rules.rules, settingUp() ? 0 : table.played);
-  Object.assign(state, game, { rules, table: { ...table, compiled: recipe } });
+  const texts = compiled ? recipe.texts : await ownTexts(rules);
+  Object.assign(state, game, { rules, table: { ...table, compiled: { ...recipe, texts } } });
   keepTable();
   return warnings;
 }
@@ -71,7 +79,7 @@ export async function recompile(changes = {}) {
   }
 }
 
-/** Puts another table in place of this one, which stays one step away under Open. */
+/** Puts another table in place of this one, which can be had back under Open if it was unsaved. */
 export async function begin(given, mode = "play") {
   const seed = crypto.getRandomValues(new Uint32Array(1))[0];
   const table = { file: null, stamp: null, seed, steps: [], played: 0, realDice: false, options: {}, ...given };
@@ -97,7 +105,7 @@ export async function openScenario(file, { rulesets = [], options = {} } = {}) {
   const { scenario: written } = await call("scenario.read", { file });
   const named = [rulesets, written.rules, state.table?.rulesets].find((names) => names?.length);
   const wanted = { rulesets: named ?? [], options: { ...(rulesets.length ? {} : written.options), ...options } };
-  if (!named) throw new Error("This file names no rules. Start the server with --rules.");
+  if (!named) throw new ServerError({ message: `\`${file}\` names no rules. Add a \`rules:\` line, or give --rules.` });
   const { rules, description } = await call("rules.load", recipeOf(wanted));
   const { scenario: read, stamp } = await call("scenario.read", { file, rules });
   const { orders, ...scenario } = read;
@@ -107,12 +115,19 @@ export async function openScenario(file, { rulesets = [], options = {} } = {}) {
   await begin({ ...wanted, file, stamp: isBoard ? null : stamp, scenario, steps }, isBoard ? "setup" : "play");
 }
 
+/** Opens the scenario afresh if its file has changed on disk. If that would put work aside, it only offers to. */
+export async function followFile() {
+  const { file, stamp, unsavedGame, unsavedSetUp } = state.table;
+  const [now] = stamp ? await batch([["file.read", { file }]]) : [];
+  if (!now?.stamp || now.stamp === stamp) return clearNotice("file");
+  const reopen = () => openScenario(file).then(() => clearNotice("file"));
+  if (!unsavedGame && !unsavedSetUp) return reopen();
+  notice("file", [`${file} has changed on disk. `, button("Open it afresh", () => job(reopen), { look: "link" })]);
+}
+
 export async function openSave(file) {
   const { rules, game, files, rulesets, options, stamp } = await call("game.open", { file });
-  const texts = {};
-  for (const own of files.filter((each) => !isShipped(each))) {
-    texts[own] = (await call("rules.source", { rules, file: own })).text;
-  }
+  const texts = await ownTexts({ rules, files });
   const { text } = await call("game.save", { game });
   const { real_dice: realDice } = await call("game.position", { game, attributes: false });
   await begin({ file, savedAs: { file, stamp }, save: { text, texts, asSaved: true }, rulesets, options, realDice });

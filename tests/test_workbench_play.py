@@ -1,0 +1,192 @@
+"""Playing in the workbench."""
+
+import json
+
+import workbench
+
+import hexrules
+
+browser, bench = workbench.browser, workbench.bench
+
+MINED = """\
+rules: [fortifications]
+options: {mines_hit_on: 2}
+sides: [raiders, garrison]
+game: {phase: movement}
+board: {size: 6x7}
+pieces:
+  drover: {counter: drover, side: raiders, hex: "0306", facing: N}
+  mines: {kind: Minefield, side: garrison, hex: "0304"}
+"""
+
+
+def test_a_move_hits_a_hidden_mine(bench):
+    (bench.folder / "mined.yaml").write_text(MINED)
+    bench.open("mined.yaml")
+    assert "mines" in bench.pieces()
+    bench.choose("View", "raiders")
+    bench.pick("drover")
+    bench.point("0303")
+    assert "cost 3" in bench.text("#ruling")
+    assert "mine" not in bench.page.locator("main").inner_html().lower().replace("mined.yaml", "")
+
+    bench.click_hex("0303")
+    assert bench.pieces() == {"mines": None, "drover": "0304"}
+    assert "drover sets off a mine in 0304." in bench.text("#log")
+    assert "mine attack" in bench.text("#log")
+    bench.click("Undo")
+    assert bench.pieces() == {"drover": "0305"}
+
+
+def test_the_first_run_leads_a_newcomer_to_a_piece(bench):
+    bench.open()
+    bench.click("Pick a counter")
+    assert len(bench.costs()) > 10
+    assert bench.text("#notices") == ""
+
+
+def test_a_hex_shows_its_terms_its_risks_or_its_refusal_with_their_rules(bench):
+    bench.open("hike.yaml")
+    bench.pick("ann")
+    bench.point("D3")
+    assert "Loose stones scree" in bench.text("#ruling")
+    assert "⚠ 17% Risk at D3: lame (1/6) stumble" in bench.text("#ruling")
+    bench.point("B3")
+    assert "Nobody crosses a chasm." in bench.text("#ruling")
+    bench.click_hex("B3")
+    assert bench.pieces()["ann"] == "C3"
+    bench.point("C5")
+    assert "chasm" in bench.text("#ruling"), "A click on a refused hex pins its ruling."
+    bench.click("chasm", "#ruling")
+    assert bench.text(".cm-activeLine") == "rule chasm on walk:"
+
+
+def test_choices_real_dice_and_blanks_are_asked_for(bench):
+    bench.open("hike.yaml")
+    bench.pick("ann")
+    bench.page.get_by_label("Real dice").check()
+    bench.click_hex("D3")
+    bench.reload()
+    bench.press("6", "Tab", "5", "Enter")
+    assert "ann twists an ankle." in bench.text("#log")
+
+    bench.click("wander")
+    assert "Which way?" in bench.text("#prompt")
+    bench.click("E3", "#prompt")
+    bench.click("pause…")
+    bench.press("2", "Enter")
+    bench.click("Next phase")
+    bench.reload()
+    assert (bench.pieces()["ann"], bench.text(".turn")) == ("E3", "Turn 1 rest")
+    assert "ann pause 2" in bench.text("#log")
+    assert "twists an ankle" in bench.text("#log")
+
+    bench.click("Save…")
+    bench.page.get_by_label("Scenario file").fill("played")
+    bench.click("Save the scenario")
+    assert "ann walk D3 rolls=6,5\n- ann wander choose=E3\n" in (bench.folder / "played.yaml").read_text()
+
+
+def test_the_keyboard_alone_plays_paints_and_edits(bench):
+    def tab_to(name):
+        for _ in range(80):
+            bench.page.keyboard.press("Tab")
+            if bench.page.evaluate("document.activeElement.innerText?.trim()") == name:
+                return bench.press("Enter")
+        raise AssertionError(f"Tab never reaches {name}.")
+
+    bench.open("hike.yaml")
+    bench.press("Alt+m", "n", "ArrowDown", "ArrowDown")
+    assert bench.text("#pointed") == "C5. meadow. cost 2"
+    bench.press("Enter")
+    assert bench.pieces()["ann"] == "C5"
+    bench.press("u")
+    assert bench.pieces()["ann"] == "C4"
+    bench.press("r", "n", "o")
+    bench.page.keyboard.type("walk g5")
+    bench.press("Enter", "Escape")
+    assert bench.pieces() == {"ann": "C5", "bob": "G5"}
+
+    tab_to("Set up")
+    tab_to("tarn")
+    bench.press("Alt+m", "ArrowLeft", "Enter")
+    assert "tarn" in bench.text("#legend")
+    tab_to("fence")
+    bench.press("Alt+m", "Enter", "ArrowLeft", "Enter")
+    assert "fence" in bench.text("#legend")
+
+    bench.press("Alt+r")
+    assert bench.page.evaluate("document.activeElement.className").startswith("cm-content")
+    bench.press("Escape", "Tab")
+    assert bench.page.evaluate("document.activeElement.innerText") == "Run examples"
+
+
+def test_the_game_and_the_drafts_outlive_the_server(bench):
+    bench.open("hike.yaml")
+    bench.pick("ann")
+    bench.click_hex("D3")
+    bench.click("Rule editor")
+    bench.write(workbench.TREK.replace("stamina: whole = 4", "stamina: whole = 6"))
+    log, costs = bench.text("#log"), bench.costs()
+    assert "stumble" in log
+
+    bench.stop()
+    bench.click("Next phase")
+    assert "The server does not answer" in bench.text("#notices")
+    bench.serve("hike.yaml")
+    bench.reload()
+    assert (bench.text("#log"), bench.costs()) == (log, costs)
+
+    bench.stop()
+    bench.serve("hike.yaml")
+    bench.click_hex("F3")
+    assert bench.pieces()["ann"] == "F3"
+    assert (bench.folder / "trek.rules").read_text() == workbench.TREK
+
+
+def test_a_saved_game_opens_with_its_own_rules_and_plays_on(bench):
+    bench.open("hike.yaml")
+    bench.pick("ann")
+    bench.click_hex("C4")
+    bench.click("Save…")
+    bench.click("Save the game")
+    assert hexrules.open_game(bench.folder / "hike-game.json").pieces["ann"]["hex"] == "C4"
+
+    (bench.folder / "trek.rules").unlink()
+    bench.click("Open…")
+    bench.click("hike-game.json")
+    bench.pick("ann")
+    bench.click_hex("C5")
+    bench.reload()
+    assert bench.pieces()["ann"] == "C5"
+    bench.click("Undo")
+    bench.click("Undo")
+    bench.reload()
+    assert bench.pieces()["ann"] == "C3"
+    bench.click("Rule editor")
+    bench.write(workbench.TREK.replace("cost 1", "cost 2"))
+    assert bench.costs()["C4"] == "2"
+
+
+def test_names_stay_text(bench):
+    name, image = "<script>", '<img src="x">'
+    rules = workbench.TREK.replace("Loose stones", image.replace('"', "'")).replace('"Trek"', f'"{name}"')
+    scenario = {
+        "rules": ["trek.rules"],
+        "board": {"size": "8x7", "hexes": {"D3": "scree"}},
+        "pieces": {name: {"kind": "Hiker", "side": "<b>", "hex": "C3"}},
+    }
+    (bench.folder / "trek.rules").write_text(rules)
+    (bench.folder / "trek.style.yaml").write_text(f"hexes:\n  scree: {{name: '{image}', letter: <i>}}\n")
+    (bench.folder / "a&lt;b.json").write_text(json.dumps(scenario))
+    bench.open("a&lt;b.json")
+    bench.pick(name)
+    bench.point("D3")
+    assert "<img src='x'>" in bench.text("#ruling")
+    bench.click_hex("D3")
+    assert bench.pieces() == {name: "D3"}
+    assert f"{name} walk D3" in bench.text("#log")
+    assert bench.text("#legend") == f"<b> meadow <i> {image}"
+    assert bench.text("#table-name") == "a&lt;b.json"
+    bench.click("Set up")
+    assert bench.page.locator("body :is(script, b, i, img[src=x])").count() == 0
