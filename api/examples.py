@@ -63,7 +63,7 @@ class Examples:
         return self._variants[repr(options)]
 
     def givens(self, example: syntax.Example) -> Givens:
-        return read_givens(self.program, self._rules.vocabulary, example)
+        return read_givens(self.program, self._rules._vocabulary, example)
 
     def run_all(self) -> list[Outcome]:
         return [self.run(example) for example in self.examples]

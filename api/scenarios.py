@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from hexrules import shelf
+from hexrules import kept_files
 from hexrules.formats.shapes import What, format_problem, shape_problems
 from hexrules.formats.text import read_text
 from hexrules.runtime import limits
@@ -128,13 +128,13 @@ class _Files:
 
     def __init__(self, rules: Ruleset, written: Source, within: Path | None, chain: tuple[str, ...] = ()) -> None:
         self.rules, self.written, self.within, self.chain = rules, written, within, chain
-        self.stamps: shelf.Stamps = {}
+        self.stamps: kept_files.Stamps = {}
         self.problems: list[Diagnostic] = []
         self.lacks_pieces = False
 
     def board(self, entry: Any, keys: Keys) -> Board | None:
         """After a problem, the nearest board that there is, so that the pieces can be checked in the same run."""
-        if isinstance(entry, Board) and entry.vocabulary is self.rules.vocabulary:
+        if isinstance(entry, Board) and entry.vocabulary is self.rules._vocabulary:
             return entry
         base = None
         with self._at(keys):
@@ -152,11 +152,11 @@ class _Files:
                     return None
             if "pieces" in data:
                 data["pieces"] = self.pieces(data["pieces"], (*keys, "pieces"))
-            return read_board(self.rules.vocabulary, data, base)
+            return read_board(self.rules._vocabulary, data, base)
         if not isinstance(entry, Mapping) or "pieces" in entry or format_problem(entry):
             return None
         try:
-            return base or read_board(self.rules.vocabulary, {"size": entry.get("size")})
+            return base or read_board(self.rules._vocabulary, {"size": entry.get("size")})
         except ScenarioError:
             return None
 
@@ -190,29 +190,29 @@ class _Files:
         board: Board = self._kept("board", name, self._read_board)
         return board
 
-    def _kept(self, what: str, name: Any, read: Callable[[str, shelf.Stamps], Any]) -> Any:
+    def _kept(self, what: str, name: Any, read: Callable[[str, kept_files.Stamps], Any]) -> Any:
         if not isinstance(name, str | os.PathLike) or not name or "\0" in str(name):
             raise ScenarioError(f"Expected the path of a {what} file, but found {quoted(name)}.")
         path = confined(path_from(self.written.folder, name), self.within)
-        for file in shelf.files_in(path) if self.within else ():
+        for file in kept_files.files_in(path) if self.within else ():
             confined(file, self.within)
-        found = shelf.kept(self.rules, what, path, lambda stamps: read(path, stamps))
+        found = kept_files.kept(self.rules, what, path, lambda stamps: read(path, stamps))
         for file in found.stamps if self.within else ():
             confined(file, self.within)
         self.stamps.update(found.stamps)
-        shelf.repeat_warnings(found)
+        kept_files.repeat_warnings(found)
         return found.value
 
-    def _read_unit(self, path: str, stamps: shelf.Stamps) -> dict[str, Any]:
+    def _read_unit(self, path: str, stamps: kept_files.Stamps) -> dict[str, Any]:
         from hexrules.formats import megamek_units
 
         return megamek_units.read_unit(path, self.rules.description)
 
-    def _read_board(self, path: str, stamps: shelf.Stamps) -> Board:
+    def _read_board(self, path: str, stamps: kept_files.Stamps) -> Board:
         if reader := foreign_reader(path):
             data = reader(path, self.rules.description)
             try:
-                return read_board(self.rules.vocabulary, data)
+                return read_board(self.rules._vocabulary, data)
             except ScenarioError as error:
                 raise ScenarioError(problem._replace(file=path, keys=()) for problem in error.diagnostics) from None
         chain = (*self.chain, os.path.realpath(path))

@@ -21,7 +21,7 @@ class Ruleset:
 
     def __init__(self, code: Mapping[str, Any], texts: Mapping[str, str]) -> None:
         self._engine = Engine(code, texts)
-        self.vocabulary = self._engine.vocabulary
+        self._vocabulary = self._engine.vocabulary
         self.description: Mapping[str, Any] = MappingProxyType(self._engine.description)
         self.name: str = self.description["name"]
         self.title: str = self.description["title"]

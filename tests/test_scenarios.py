@@ -342,12 +342,12 @@ BOARD = {
 
 @pytest.mark.parametrize(("name", "text_of"), [("b.yaml", board_yaml), ("b.json", board_json)])
 def test_a_written_board_reads_back_the_same(rules, name, text_of):
-    write(name, text_of(read_board(rules.vocabulary, BOARD)))
+    write(name, text_of(read_board(rules._vocabulary, BOARD)))
     assert position(rules.new_game({"board": name})) == position(rules.new_game({"board": BOARD}))
 
 
 def test_a_written_board_uses_bare_words_where_they_are_clear(rules):
-    assert board_yaml(read_board(rules.vocabulary, BOARD)).splitlines()[:6] == [
+    assert board_yaml(read_board(rules._vocabulary, BOARD)).splitlines()[:6] == [
         "format: 1",
         "size: 5x5",
         "hexes:",

@@ -69,8 +69,8 @@ def journey(game: Game, reach: Reach, piece: str, label: str, facing: str | int 
     walk = _Walk(game, game._piece(piece))
     route = reach.get(label)
     if facing is not None:
-        if str(facing).upper() not in game.rules.vocabulary.compass:
-            raise OrderError(f"A facing is one of {', '.join(game.rules.vocabulary.compass)}.")
+        if str(facing).upper() not in game.rules._vocabulary.compass:
+            raise OrderError(f"A facing is one of {', '.join(game.rules._vocabulary.compass)}.")
         route = reach.facings(label).get(str(facing).upper())
     if route is not None:
         return Journey(True, route.cost, route.facing, *walk.retrace(route._node), None)

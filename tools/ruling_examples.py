@@ -47,7 +47,7 @@ def example_of(game: Game, orders: Sequence[str], title: str = "") -> tuple[str,
         raise OrderError("Answer the pending order first.")
     scenes = _rehearsed(game, orders)
     last = scenes[-1].verdict
-    small = read_board(game.rules.vocabulary, {"size": BOARD_SIZE}).grid
+    small = read_board(game.rules._vocabulary, {"size": BOARD_SIZE}).grid
     fallback = ""
     for first in range(len(scenes)):
         for slide in _slides(scenes[first:], small):
@@ -142,7 +142,7 @@ class _Slide:
 
     def __init__(self, game: Game, stage: set[int], anchor: int, small: Grid, target: int) -> None:
         self.game, self.stage, self.small = game, stage, small
-        self.grid, self.vocabulary = game._state.grid, game.rules.vocabulary
+        self.grid, self.vocabulary = game._state.grid, game.rules._vocabulary
         (strip, axial), (new_strip, new_axial) = self.grid._axial(anchor), small._axial(target)
         self._by = new_strip - strip, new_axial - axial
 

@@ -61,7 +61,7 @@ class Contender:
     """`rules` are compiled with traces."""
 
     def __init__(self, name: str, rules: Rules) -> None:
-        self.name, self.rules, self.program, self.vocabulary = name, rules, rules._program, rules.vocabulary
+        self.name, self.rules, self.program, self.vocabulary = name, rules, rules._program, rules._vocabulary
         program = self.program
         self.members = {member for enum in program.enums.values() for member in enum}
         self.words = {

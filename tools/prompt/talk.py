@@ -72,7 +72,7 @@ class Talk:
         game = self.game
         if pending := game.pending:
             return f"{pending.dice}d{pending.faces}? " if pending.dice else f"{pending.side}? "
-        return f"{game.turn} {game.phase}{f' {game.side}' if game.rules.vocabulary.each_side else ''}> "
+        return f"{game.turn} {game.phase}{f' {game.side}' if game.rules._vocabulary.each_side else ''}> "
 
     def greet(self) -> None:
         _say(styled(self.game.rules.title, bold=True), "Type an order, or `help`. Tab completes.")

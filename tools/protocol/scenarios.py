@@ -111,7 +111,7 @@ def places(board: Board | Game, base: Board) -> Data:
 
 
 def blank_board(rules: Rules, columns: int, rows: int) -> Board:
-    return read_board(rules.vocabulary, {"size": f"{columns}x{rows}"})
+    return read_board(rules._vocabulary, {"size": f"{columns}x{rows}"})
 
 
 def editable(folder: Folder, rules: Rules, written: Source) -> Data:

@@ -30,22 +30,22 @@ class Kept(NamedTuple):
         return self.value.grid.size if isinstance(self.value, Board) else 0
 
 
-# Recording warnings changes the whole process, so one lock serves every shelf.
+# Recording warnings changes the whole process, so one lock serves all.
 _lock = threading.RLock()
-_shelves: weakref.WeakKeyDictionary[object, dict[tuple[str, str], Kept]] = weakref.WeakKeyDictionary()
+_by_rules: weakref.WeakKeyDictionary[object, dict[tuple[str, str], Kept]] = weakref.WeakKeyDictionary()
 
 
 def kept(rules: object, what: str, path: str, read: Callable[[Stamps], Any]) -> Kept:
     """What `read` makes of a file. It is given the stamps, to add those of any other files that it depends on."""
     key = what, os.path.join(os.getcwd(), path)
     with _lock:
-        shelf = _shelves.setdefault(rules, {})
-        found = shelf.pop(key, None)
+        files = _by_rules.setdefault(rules, {})
+        found = files.pop(key, None)
         if found is None or any(_stamp(file) != stamp for file, stamp in found.stamps.items()):
             found = _read(key[1], read)
-            while shelf and (len(shelf) >= MOST_FILES or sum(old.hexes for old in shelf.values()) > MOST_HEXES):
-                del shelf[next(iter(shelf))]
-        shelf[key] = found
+            while files and (len(files) >= MOST_FILES or sum(old.hexes for old in files.values()) > MOST_HEXES):
+                del files[next(iter(files))]
+        files[key] = found
         return found
 
 
