@@ -14,7 +14,7 @@ import yaml
 from jsonschema import Draft7Validator
 
 import hexrules
-from hexrules import scenarios, shelf
+from hexrules import kept_files, scenarios
 from hexrules.formats.board_writer import board_json, board_yaml
 from hexrules.formats.schema import board_schema, scenario_schema
 from hexrules.runtime.board import read_board
@@ -231,7 +231,7 @@ def test_a_board_is_read_once_until_it_or_its_base_changes(rules, reads):
 
 
 def test_the_least_recently_used_board_is_forgotten(rules, reads, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_FILES", 2)
+    monkeypatch.setattr(kept_files, "MOST_FILES", 2)
     for name in "abc":
         write(f"{name}.yaml", "size: 2x2")
     for name in "abacab":
