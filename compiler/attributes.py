@@ -10,7 +10,7 @@ from hexrules.compiler.expressions import Checker
 from hexrules.compiler.program import Const, Field, Var
 from hexrules.compiler.report import Mistake, unknown
 from hexrules.compiler.scope import Scope
-from hexrules.compiler.types import FLAG, NOTHING, SIDE, UNKNOWN, is_numeric, required
+from hexrules.compiler.types import FLAG, NOTHING, SIDE, UNKNOWN, depth, described, is_numeric, required
 from hexrules.compiler.world import Program
 from hexrules.runtime.errors import Diagnostic, suggestion
 from hexrules.runtime.reading import Reader, Unreadable
@@ -41,7 +41,10 @@ def check_options(checker: Checker, reader: Reader, chosen: Mapping[str, Any]) -
     values = {name: Const(UNKNOWN, None) for name in declared}
     for name, node in declared.items():
         with program.report.catching():
-            values[name] = constant(checker, node.default, program.type_of(node.type), "An option")
+            held = program.type_of(node.type)
+            if held.core == SIDE.name and depth(held) > 1:
+                raise Mistake(node.type.span, f"An option cannot be {described(held)}.", "Write `list of Side`.")
+            values[name] = constant(checker, node.default, held, "An option")
     for setting in program.linked.added(syntax.SetOption):
         with program.report.catching():
             if (name := setting.name.text) not in declared:

@@ -7,7 +7,7 @@ from hexrules.compiler.identifiers import Identifiers
 from hexrules.compiler.limits import MAX_ATTRIBUTES, MAX_BOARD_ATTRIBUTES, MAX_KIND_DEPTH, MAX_KINDS, MAX_MEMBERS
 from hexrules.compiler.program import Const, Field, Op, Var
 from hexrules.compiler.report import BUILT_IN, Mistake, place, unknown
-from hexrules.compiler.types import SCALARS, UNKNOWN
+from hexrules.compiler.types import SCALARS, UNKNOWN, depth, described
 from hexrules.compiler.world import Program
 from hexrules.runtime.errors import suggestion
 from hexrules.runtime.grid import OFFBOARD, compass
@@ -197,6 +197,10 @@ def _attribute(program: Program, node: syntax.Kind, written: syntax.Attribute, c
     held = program.type_of(written.type)
     if held.core == "Game":
         raise Mistake(written.type.span, "There is one game, so no attribute needs to hold it.")
+    if depth(held) > 1 and (held.core == "Place" or program.is_thing(Type(held.core))):
+        # A piece that is removed must be found again, to be taken out.
+        hint = f"Write `{held.core}`, `optional {held.core}` or `list of {held.core}`."
+        raise Mistake(written.type.span, f"An attribute cannot be {described(held)}.", hint)
     if written.key:
         if written.key.text not in program.enums and not program.is_thing(Type(written.key.text)):
             raise unknown(written.key, "enum or kind", [*program.enums, *program.lineages])

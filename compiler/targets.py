@@ -106,6 +106,8 @@ class Targets:
             name, held = node.name.text, self.program.type_of(node.type)
             if name in found or (may_list and (name == "cost" or (node.default and name in ("rolls", "choose")))):
                 raise Mistake(node.name.span, f"The name `{name}` is already in use here.")
+            if held.core == "Game":
+                raise Mistake(node.type.span, "There is one game, so it needs no parameter.", "Write `game`.")
             if node.candidates and not may_list:
                 raise Mistake(node.candidates.span, "Only an action's parameter has candidates.")
             default = constant(self.checker, node.default, held, "A parameter's default") if node.default else None

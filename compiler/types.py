@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from hexrules.runtime.errors import a_or_an
 from hexrules.runtime.vocabulary import Type
 
 WHOLE, NUMBER, FLAG, TEXT = Type("whole"), Type("number"), Type("flag"), Type("text")
@@ -42,7 +43,7 @@ def described(held: Type) -> str:
     if held == NONE:
         return "`none`"
     words = {"whole": "whole number", "flag": "yes or no", "list of nothing": "empty list"}.get(str(held), str(held))
-    return words if held == TEXT else f"{'an' if words[0].lower() in 'aeio' else 'a'} {words}"
+    return words if held == TEXT else a_or_an(words)
 
 
 def join(one: Type, other: Type, lineages: Lineages) -> Type | None:

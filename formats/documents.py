@@ -259,7 +259,9 @@ def _read_tabbed(text: str, file: str) -> Document:
 def _yaml_problem(document: Document, error: yaml.MarkedYAMLError) -> Diagnostic:
     """The parser's complaint in a player's words, at the likely cause."""
     context, problem, mark = error.context or "", error.problem or "", error.problem_mark
-    if "flow" in context and error.context_mark:
+    if "nesting" in problem:
+        message, hint = f"This is nested deeper than the limit of {MOST_DEPTH} levels.", ""
+    elif "flow" in context and error.context_mark:
         bracket = "}" if "mapping" in context else "]" if "sequence" in context else "} or ]"
         message, hint = f"A comma or a closing {bracket} is missing after this.", ""
         mark = error.context_mark

@@ -103,6 +103,11 @@ class DataWarning(UserWarning):
     """A file loaded, but holds something that the rules do not model."""
 
 
+def a_or_an(words: str) -> str:
+    """The words with their article. A leading `u` mostly sounds as in "unit"."""
+    return f"{'an' if words[:1].lower() in 'aeio' else 'a'} {words}"
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A hint for a name that is not among the known ones."""
     import difflib  # Only a failure pays for the import.

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from . import limits
 from .engine import Action, Engine, Parameter
+from .errors import Diagnostic, Fault
 from .orders import Order, written
 from .state import State
+
+_STEPS_AN_ORDER = 20
 
 
 def choices_for(state: State, parameter: Parameter, earlier: tuple[Any, ...]) -> Sequence[Any]:
@@ -50,9 +54,18 @@ def actions_of(engine: Engine, state: State, piece: int | None) -> list[Action]:
 
 
 def legal_orders(engine: Engine, state: State, piece: int | None) -> list[Order]:
-    found = []
+    found, spent = [], 0
     for action in actions_of(engine, state, piece):
-        for arguments in engine.ask(state, argument_lists, action, () if piece is None else (piece,)):
-            if engine.ask(state, action.might if ... in arguments else action.check, arguments) is not None:
+        lists = engine.ask(state, argument_lists, action, () if piece is None else (piece,))
+        spent += limits.STEPS - state.steps + _STEPS_AN_ORDER * len(lists)
+        for arguments in lists:
+            if spent > limits.LISTING_STEPS:
+                message = (
+                    f"Listing the legal orders takes more than {limits.LISTING_STEPS:,} steps, which is the limit."
+                )
+                raise Fault(Diagnostic(message, action.source[2], action.source[3]))
+            cost = engine.ask(state, action.might if ... in arguments else action.check, arguments)
+            spent += limits.STEPS - state.steps
+            if cost is not None:
                 found.append(written(action, state, arguments))
     return found

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import limits
-from .errors import Keys, suggestion
+from .errors import Keys, a_or_an, suggestion
 from .grid import Grid
 from .reading import Problems, Reader, Unfit, Unreadable, entries, member, quoted, read_name, word
 from .vocabulary import NEUTRAL, Attribute, Kind, Vocabulary, folded
@@ -62,13 +62,13 @@ def identify(vocabulary: Vocabulary, entry: Mapping[Any, Any], family: str) -> t
                 for each in ([name] if exact else vocabulary.counters)
                 if vocabulary.counters[each]["kind"] in kinds
             }
-            counter = member(entry["counter"], counters, f"a counter for a {family}")
+            counter = member(entry["counter"], counters, f"a counter for {a_or_an(family)}")
         printed = kinds[vocabulary.counters[counter]["kind"]] if counter else None
         place = "kind"
         if "kind" in entry:
             kind = kinds[member(entry["kind"], kinds, f"a kind of {family}")]
             if printed and printed is not kind:
-                raise Unreadable(f"The counter `{counter}` is a {printed.name}, not a {kind.name}.")
+                raise Unreadable(f"The counter `{counter}` is {a_or_an(printed.name)}, not {a_or_an(kind.name)}.")
             return kind, counter
     except Unreadable as problem:
         raise Unreadable(problem.message, problem.hint, (place,)) from None
@@ -120,6 +120,8 @@ class Muster:
         number = self.first + len(self.rows)
         if number >= limits.PIECES + limits.PARTS:
             raise Unreadable(f"A game may hold at most {limits.PIECES:,} pieces and {limits.PARTS:,} parts.")
+        if number * len(self.vocabulary.thing_columns) > limits.VALUES:
+            raise Unreadable(f"A game's pieces and parts may have at most {limits.VALUES:,} attributes in all.")
         self.ids[key] = number
         self.rows.append({**template(self.vocabulary, kind, counter)[0], "name": name})
         return number
@@ -151,13 +153,13 @@ class Muster:
     def _thing(self, value: Any, wanted: str) -> int:
         if self.vocabulary.kinds[wanted].is_part and self._owner is not None:
             return self._new_part(value, wanted, self._owner)
-        name = word(value, f"a {wanted}")
+        name = word(value, a_or_an(wanted))
         if (number := self.ids.get(folded(name))) is None:
             if folded(name) in self._unnamed:
                 return 0
             raise Unreadable(f"There is no piece called {quoted(name)}.", suggestion(name, self.ids))
         if wanted not in self.kind_of(number).lineage:
-            raise Unfit(f"{name} is a {self.kind_of(number).name}, not a {wanted}.")
+            raise Unfit(f"{name} is {a_or_an(self.kind_of(number).name)}, not {a_or_an(wanted)}.")
         return number
 
     def _new_part(self, value: Any, wanted: str, owner: int) -> int:
@@ -166,8 +168,8 @@ class Muster:
             kind, counter = identify(self.vocabulary, entry, wanted)
         except Unreadable as problem:
             raise Unreadable(problem.message, problem.hint) from None
-        if self._depth > 8:
-            raise Unreadable("Parts are nested too deep here.")
+        if self._depth >= limits.PART_DEPTH:
+            raise Unreadable(f"Parts may lie inside each other at most {limits.PART_DEPTH} deep.")
         stem, prefix = counter or kind.name.lower(), self.rows[owner - self.first]["name"]
         name = stem
         while folded(f"{prefix}.{name}") in self.ids:

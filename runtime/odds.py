@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 Dice = tuple[int, ...]
 Condition = Callable[[State], bool]
-_STEPS_IN_ALL = 50 * limits.STEPS
 
 
 class _Branch(NamedTuple):
@@ -150,7 +149,7 @@ class _Odds:
 
     def _falls(self, roll: _Fork, planned: int) -> Sequence[tuple[Dice, int]]:
         size = roll.faces**roll.dice if roll.singly else roll.dice * (roll.faces - 1) + 1
-        if self.replays + planned + size > self.budget or size * roll.dice * roll.faces > _STEPS_IN_ALL:
+        if self.replays + planned + size > self.budget or size * roll.dice * roll.faces > limits.ODDS_STEPS:
             raise self._too_much()
         if roll.singly:
             return [(dice, 1) for dice in product(range(1, roll.faces + 1), repeat=roll.dice)]
@@ -158,11 +157,11 @@ class _Odds:
 
     def _spend(self, replays: int) -> None:
         self.replays += replays
-        if self.replays > self.budget or self.steps > _STEPS_IN_ALL:
+        if self.replays > self.budget or self.steps > limits.ODDS_STEPS:
             raise self._too_much()
 
     def _too_much(self) -> Fault:
-        what = f"{_STEPS_IN_ALL:,} steps" if self.steps > _STEPS_IN_ALL else f"{self.budget:,} replays"
+        what = f"{limits.ODDS_STEPS:,} steps" if self.steps > limits.ODDS_STEPS else f"{self.budget:,} replays"
         return Fault(
             Diagnostic(
                 f"The exact odds take more than {what}, which is the budget.",

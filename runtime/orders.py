@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from .errors import Diagnostic, OrderError, suggestion
+from .errors import Diagnostic, OrderError, a_or_an, suggestion
 from .plain import spoken
 from .reading import Reader, Unfit, Unreadable, member, quoted, word
 from .state import State
@@ -120,11 +120,8 @@ def parse_order(engine: Engine, text: str) -> Order:
             _complain(text, f"`{name}=` must be given once, with a value.")
         named[name] = value
     if len(arguments) != len(action.positional):
-        _complain(
-            text,
-            f"`{action.name}` takes {len(action.positional)} arguments, not {len(arguments)}.",
-            f"Write {action.usage}.",
-        )
+        needed = f"{len(action.positional)} argument{'s' * (len(action.positional) != 1)}"
+        _complain(text, f"`{action.name}` takes {needed}, not {len(arguments)}.", f"Write {action.usage}.")
     rolls = named.pop("rolls").split(",") if "rolls" in named else []
     if not all(re.fullmatch("[1-9][0-9]{0,5}", die) for die in rolls):
         _complain(text, "`rolls=` takes single dice, such as `rolls=5,6`.")
@@ -158,7 +155,7 @@ class Binder:
         return member(value, dict.fromkeys((*self.state.sides, NEUTRAL)), "a side in this game")
 
     def thing(self, value: Any, wanted: str) -> int:
-        state, name = self.state, word(value, f"a {wanted}")
+        state, name = self.state, word(value, a_or_an(wanted))
         is_part = state.vocabulary.kinds[wanted].is_part
         prefix = f"{state.name[self.actor]}." if is_part and self.actor is not None and "." not in name else ""
         number = state.ids.get(folded(prefix + name))
@@ -174,7 +171,7 @@ class Binder:
         if state.removed[number]:
             raise Unfit(f"{state.name[number]} is no longer in play.")
         if wanted not in state.vocabulary.kinds[state.kind[number]].lineage:
-            raise Unfit(f"{state.name[number]} is a {state.kind[number]}, and this needs a {wanted}.")
+            raise Unfit(f"{state.name[number]} is {a_or_an(state.kind[number])}, and this needs {a_or_an(wanted)}.")
         if self.actor is None and not is_part:
             self.actor = number
         return number

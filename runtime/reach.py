@@ -24,7 +24,6 @@ from .routes import Node, Reach
 from .state import Change, State
 
 Step = Callable[..., Any]
-_STEPS_IN_ALL = 200 * limits.STEPS
 
 
 class _Plan(NamedTuple):
@@ -69,7 +68,7 @@ def search(engine: Engine, state: State, piece: int, blocked: bool) -> Reach:
 
 def _too_wide() -> Trouble:
     return Trouble(
-        f"This search passes the limit of {limits.REACH_NODES:,} positions or {_STEPS_IN_ALL:,} steps. "
+        f"This search passes the limit of {limits.REACH_NODES:,} positions or {limits.REACH_STEPS:,} steps. "
         "`hexrules check` names any rule that makes it grow."
     )
 
@@ -86,7 +85,7 @@ def _lean_search(
     # By facing and then by the rest of the key, which is mostly a bare hex.
     best: list[dict[Any, Exact]] = [{key: 0} if hour == facing else {} for hour in range(12)]
     ends: list[Node] = []
-    serial, left = count(), _STEPS_IN_ALL
+    serial, left = count(), limits.REACH_STEPS
     # Each step is a generator that is sent the nodes. One that is forbidden everywhere ends before its first.
     started = (step(s, piece, best, heap, serial) for step in steps)
     takers = [each.send for each in started if next(each, False) is None]
@@ -163,7 +162,7 @@ class _Search:
         self.world = _World(origin.copy(), {}, frozenset())
 
     def run(self, steps: list[Step], can_stop: Callable[[State], bool]) -> list[Node]:
-        ends, left = [], _STEPS_IN_ALL
+        ends, left = [], limits.REACH_STEPS
         self.world.state.risks = []
         self.arrive(0, "", ())
         if self.is_hopeful:

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from . import limits
-from .errors import Diagnostic, Keys, ScenarioError, suggestion
+from .errors import Diagnostic, Keys, ScenarioError, a_or_an, suggestion
 from .grid import OFFBOARD, Grid, parse_label
 from .limits import Trouble
 from .numbers import Exact, bounded, parse_number, scaled
@@ -188,7 +188,7 @@ class Reader:
 
     def _scalar(self, name: str, value: Any) -> Any:
         if name in self.vocabulary.enums:
-            return member(value, self.vocabulary.enums[name], f"a {name}")
+            return member(value, self.vocabulary.enums[name], a_or_an(name))
         match name:
             case "whole":
                 return read_whole(value)
@@ -219,7 +219,7 @@ class Reader:
             raise Unreadable(f"A {name} cannot be named here, before there is a board.")
         if name == "Hex":
             return read_hex(value, self.grid)
-        text = word(value, f"a {name}")
+        text = word(value, a_or_an(name))
         if name == "Hexside":
             return OFFBOARD if text == "offboard" else read_chain(text, self.grid)[0]
         # A Place is a piece's number, or the complement of a hex's.
@@ -252,7 +252,7 @@ class Reader:
         read = {}
         for written, item in ({key: value} if bracket else value).items():
             try:
-                read[member(written, keys, f"a {attribute.key}")] = self.read(attribute.type, item)
+                read[member(written, keys, a_or_an(attribute.key))] = self.read(attribute.type, item)
             except Unreadable as problem:
                 raise Unreadable(problem.message, problem.hint, () if bracket else (written,)) from None
         return attribute, read
@@ -286,7 +286,7 @@ class Reader:
                     meanings.setdefault(choice, []).append((attribute.name, choice))
         if text not in meanings and text in kind.attributes:
             raise Unreadable(f"`{text}` needs a value.")
-        found = meanings[member(text, meanings, f"known for a {kind.name}")]
+        found = meanings[member(text, meanings, f"known for {a_or_an(kind.name)}")]
         if len(found) > 1:
             raise Unreadable(f"`{text}` could be {' or '.join(name for name, _ in found)}.", "Name the attribute too.")
         return found[0]

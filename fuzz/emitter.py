@@ -1,0 +1,46 @@
+"""Compares the emitted Python with the tests' interpreter, on many more random rulesets than the tests have time for.
+
+python fuzz/emitter.py [--seconds 60] [--seed 1000]
+python fuzz/emitter.py --show SEED     prints that ruleset
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from generator import Generator
+from test_interpreter import compare
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--show", type=int)
+    arguments = parser.parse_args()
+    if arguments.show is not None:
+        print(Generator(arguments.show).ruleset())
+        return False
+    outcomes, deadline = Counter(), time.monotonic() + arguments.seconds
+    for seed in count(arguments.seed):
+        if time.monotonic() > deadline:
+            break
+        outcomes["rulesets"] += 1
+        try:
+            outcomes += compare(seed, 40)
+        except (Exception, pytest.fail.Exception) as error:
+            outcomes["disagreements"] += 1
+            print(f"seed {seed}: {type(error).__name__}: {str(error)[:400]}")
+    print(", ".join(f"{number} {what}" for what, number in outcomes.items()))
+    return bool(outcomes["disagreements"])
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

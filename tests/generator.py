@@ -1,0 +1,326 @@
+"""Seeded random rulesets that compile. Each declaration calls only on earlier ones, so all of them end."""
+
+import random
+import re
+
+PRELUDE = """\
+ruleset generated
+grid {shape}, labels letters, facing {facing}
+phases one, two
+option luck: whole = {luck}
+enum Ground: field, forest, swamp, thicket like forest
+extend kind Hex:
+    ground: Ground = field
+    height: whole = 0
+extend kind Hexside:
+    fence: flag = no
+extend kind Game:
+    tally: whole = 0
+kind Troop is Piece:
+    pace: number = 4
+    size: whole = 1
+    spent: number = 0 resets each phase
+    ready: flag = size > 1 resets each turn
+    rank: optional whole
+    friend: optional Piece
+    foes: list of Piece
+    marks[Ground]: whole = 0
+kind Rider is Troop:
+    size = 2
+    spurs: whole = 1
+kind Cart is Piece
+counters Troop:
+    | counter | pace | rank |
+    | pikes   | 5/2  | -    |
+    | guards  | 6    | 2    |
+table going(Ground, flag) -> optional number:
+    |        | yes | no  |
+    | field  | 1   | 1/2 |
+    | forest | 2   | 1/3 |
+    | swamp  | -   | 3   |
+table result(number) -> whole:
+    | ..0    | -1 |
+    | 1/2, 2 | 3  |
+    | 3..5   | 2  |
+    | ..     | 0  |
+"""
+# The forms of each type. `<type>` is any expression of that type, and `<x:type>` brings `<x>` into scope,
+# for all but what is `outer`.
+FORMS = {
+    "whole": [
+        *("<whole> + <whole>", "<whole> - <whole>", "<whole> * <whole>", "-<whole>", "<whole> mod 3", "abs(<whole>)"),
+        *("round_up(<number>)", "round_down(<number>)", "min(<whole>, <whole>)", "<maybe> otherwise <whole>"),
+        *("<Hex>.height", "<Hex>.row", "<Troop>.size", "<Troop>.marks[<Ground>]", "game.tally", "result[<number>]"),
+        *("count(<pieces>)", "sum(<wholes>)", "distance(<Troop>, <Hex>) mod 7", "<Direction> - <Direction>"),
+        *(
+            "sum(<x>.spurs if <x> is Rider else <whole> for <x> in <pieces>)",
+            "count(<x:Piece><flag> for <x> in <outer pieces>)",
+        ),
+        "sum(<x:Troop><whole> for <x>: Troop in <outer pieces> if <flag>)",
+    ],
+    "number": [
+        *("<whole>", "<number> + <number>", "<number> - <number>", "<number> * <number>", "<whole> / 17"),
+        *("<number> / (1 + abs(<number>))", "max(<number>, <whole>)", "<price> otherwise <number>", "<number> mod 1.5"),
+        *("<Troop>.pace", "<Troop>.spent", "clock(<Troop>, <Hex>)", "sum(<x:whole><number> for <x> in <outer wholes>)"),
+    ],
+    "flag": [
+        *("<flag> and <flag>", "<flag> or <flag>", "not <flag>", "<flag> and <flag> or <flag>", "<flag> == <flag>"),
+        *("<number> < <number>", "<whole> >= <number>", "<whole> == <whole>", "0 <= <whole> < 3", "<number> in 1..3"),
+        *("<Ground> is forest", "<Ground> not in [swamp, thicket]", "<Ground> == <Ground>", "<maybe> is none"),
+        *("<maybe> == <whole>", "<maybe> in <wholes>", "<Piece> in <pieces>", "<Troop>.ready", "game.phase is one"),
+        *("<Hex> in <Hex>.neighbors", "<Hex> is offboard", "<Hex>.edge", "hexside(<Hex>, <Hex>).fence"),
+        *("clock(<Troop>, <Hex>) in [11, 12, 1, 2]", "<Troop>.friend == <Piece>", "<wholes> == <wholes>"),
+        *("<Piece> in [Cart, guards]", "any(<x>.rank is not none and <x>.rank > <whole> for <x> in [<Troop>])"),
+        *("any(<x:Piece><flag> for <x> in <outer pieces>)", "all(<x:whole><flag> for <x> in <outer wholes>)"),
+        "any(<x>.edge if <x> is Hex else <x> is Troop for <x> in [<Place>])",
+    ],
+    "maybe": ["<Troop>.rank", "<wholes>[<whole>]", "min(<wholes>)", "max(<wholes>)", "first(<wholes>)"],
+    "price": ["going[<Ground>, <flag>]", "<maybe>", "max(<x:whole><number> for <x> in <outer wholes>)"],
+    "wholes": [
+        *("[<whole>, <whole>]", "1..(<whole> mod 4)", "<wholes> + <wholes>", "<wholes> - [<whole>]"),
+        "[<x:whole><whole> for <x> in <outer wholes> if <flag>]",
+    ],
+    "pieces": ["<Hex>.pieces", "<Piece>.cargo", "<Troop>.foes", "game.pieces", "game.pieces - [<Troop>]"],
+    "Ground": ["<Hex>.ground"],
+    "Direction": ["<Piece>.facing", "<Direction> + 2 * <whole>", "direction(<Hex>, <Hex>)"],
+    "Hex": ["<Piece>.hex", "<Hex>.toward(<Direction>)", "first(<Hex>.neighbors) otherwise <Hex>", "<Place>.hex"],
+    "Place": ["<Hex> if <flag> else <Piece>"],
+    "Troop": ["first(<x:Troop><x> for <x>: Troop in <outer pieces>) otherwise <outer Troop>"],
+    "Piece": ["<Troop>.friend otherwise <Piece>", "<Piece>.carrier otherwise <Troop>"],
+}
+ATOMS = {
+    "whole": ["0", "1", "2", "3", "-1", "luck", "{t}.size", "{t}.hex.height"],
+    "number": ["1/2", "1.5", "2", "1/19", "{t}.pace", "{t}.spent"],
+    "flag": [
+        "yes",
+        "no",
+        "luck > 1",
+        "{t}.ready",
+        "{t}.size > 1",
+        "{t}.spent == 0",
+        "{t}.hex.ground is field",
+        "{t}.rank is not none and {t}.rank > 1",
+    ],
+    "maybe": ["{t}.rank"],
+    "price": ["going[{t}.hex.ground, yes]"],
+    "wholes": ["[1, 2]", "1..{t}.size mod 3"],
+    "pieces": ["game.pieces", "{t}.hex.pieces"],
+    "Ground": ["{t}.hex.ground"],
+    "Direction": ["{t}.facing"],
+    "Hex": ["{t}.hex"],
+    "Place": ["{t}.hex if {t}.ready else {t}"],
+    "Troop": ["{t}"],
+    "Piece": ["{t}.friend otherwise {t}"],
+}
+WRITTEN = {"maybe": "optional whole", "price": "optional number"}
+STATEMENTS = [
+    *("<troop>.spent += <number>", "<troop>.size = <whole> mod 5", "<troop>.ready = <flag>", "<troop>.rank = <maybe>"),
+    *("<troop>.marks[<Ground>] += 1", "<troop>.facing += 2", "game.tally = <whole> mod 9", "<troop>.friend = <Piece>"),
+    *("<troop>.foes += [<Piece>]", "<troop>.hex.height = <whole> mod 4", 'say "{<number>} {<Hex>} {<wholes>}"'),
+]
+# What movement rules ask most, and so what the emitter has short cuts for.
+STEPS = ["clock(t, to) in [11, 12, 1, 2]", "clock(t, to) > 5", "hexside(t.hex, to).fence", "to.height > t.hex.height"]
+MOVES = ["<troop>.hex = <Hex>", "<troop>.carrier = first(c for c: Cart in game.pieces)"]
+
+
+class Generator:
+    def __init__(self, seed):
+        self.chance, self.serial = random.Random(seed), 0
+        self.forms = {held: list(forms) for held, forms in FORMS.items()}
+        self.deeds = []
+
+    def fresh(self, stem):
+        self.serial += 1
+        return f"{stem}{self.serial}"
+
+    def sometimes(self, text, odds=0.5):
+        return text if self.chance.random() < odds else ""
+
+    def fill(self, form, names, depth=2):
+        """`names` has the type of each name in scope, and at least one Troop."""
+        inner, bound = dict(names), self.fresh("n")
+
+        def filled(found):
+            match found[1].replace(":", " ").split():
+                case ["x", held]:
+                    inner[bound] = held
+                    return ""
+                case ["x"]:
+                    return bound
+                case ["troop"]:
+                    return self.troop(names)
+                case ["outer", held]:
+                    return self.expression(held, names, depth - 1)
+            return self.expression(found[1], inner, depth - 1)
+
+        return re.sub(r"<(\w[\w: ]*)>", filled, form)
+
+    def troop(self, names):
+        return self.chance.choice([name for name, held in names.items() if held == "Troop"])
+
+    def expression(self, held, names, depth=2):
+        pick, known = self.chance.random(), [name for name, other in names.items() if other == held]
+        if known and pick < (0.7 if depth <= 0 or held[0].isupper() else 0.25):
+            return self.chance.choice(known)
+        if held == "flag" and "to" in names and pick > 0.8:
+            return f"({self.chance.choice(STEPS)})"
+        if depth <= 0:
+            return f"({self.chance.choice(ATOMS[held]).format(t=self.troop(names))})"
+        form = f"<{held}> if <flag> else <{held}>" if pick > 0.93 else self.chance.choice(self.forms[held])
+        return f"({self.fill(form, names, depth)})"
+
+    def lets(self, names, indent="    "):
+        lines = []
+        for _ in range(self.chance.choice([0, 0, 1, 2])):
+            name, held = self.fresh("v"), self.chance.choice(["whole", "number", "flag", "Hex", "pieces", "maybe"])
+            lines.append(f"{indent}let {name} = {self.expression(held, names)}")
+            names[name] = held
+        return lines
+
+    def block(self, names, indent, depth=2, moves=True):
+        names, lines = dict(names), []
+        for _ in range(self.chance.randint(1, 3)):
+            name, inside = self.fresh("b"), indent + "    "
+            match self.chance.randrange(16 if depth and moves else 4):
+                case 4 | 5:
+                    for word in ["if <flag>:", *["elif <flag>:"] * self.chance.randrange(2), "else:"][
+                        : self.chance.randint(1, 3)
+                    ]:
+                        lines += [indent + self.fill(word, names), *self.block(names, inside, depth - 1)]
+                case 6:
+                    test = self.sometimes(f" if {self.expression('flag', {**names, name: 'Troop'})}")
+                    lines += [indent + self.fill(f"for {name}: Troop in <pieces>", names) + f"{test}:"]
+                    lines += self.block({**names, name: "Troop"}, inside, depth - 1)
+                case 7:
+                    lines += [indent + self.fill(f"roll {name} = 2d6 + <whole>", names), f'{indent}say "{{{name}[2]}}"']
+                    names[name] = "whole"
+                case 8:
+                    lines += [indent + self.fill(f"let {name}: number = <number>", names)]
+                    lines += [indent + self.fill(f"if <flag>: {name} -= <number>", names), f'{indent}say "{{{name}}}"']
+                    names[name] = "number"
+                case 9:
+                    lines += [indent + self.fill(f"choose {name} in [1] + [<whole> mod 3]", names)]
+                    names[name] = "whole"
+                case 10:
+                    ending = [
+                        "stop",
+                        "stop",
+                        "remove <Piece>",
+                        f"create {name} = Rider from <Troop> with rank = <maybe>",
+                    ]
+                    lines += [
+                        indent + self.fill(f"if <flag> and count(game.pieces) < 8: {self.chance.choice(ending)}", names)
+                    ]
+                case 11 | 12 if self.deeds:
+                    lines += [indent + self.fill(f"do {self.chance.choice(self.deeds)}", names)]
+                case 13:
+                    lines += [indent + self.fill(self.chance.choice(MOVES), names)]
+                case _:
+                    lines += [indent + self.fill(self.chance.choice(STATEMENTS), names)]
+        return lines
+
+    def clause(self, verbs, names, held, waivable):
+        verb, loop = self.chance.choice(verbs + ["waive"] * bool(waivable)), ""
+        if self.chance.random() < 0.2:
+            item = self.fresh("n")
+            loop, names = self.fill(f" for {item}: Troop in <pieces>", names), {**names, item: "Troop"}
+        if verb == "waive":
+            text = f"waive {self.chance.choice(waivable)}"
+        elif verb == "forbid":
+            return self.fill(f"forbid{loop} when <flag> and <flag>", names)
+        elif verb == "require":
+            asks = [form for form in self.forms["flag"] if form.startswith("allowed")]
+            text = self.fill(
+                "require " + self.chance.choice(["<flag> or <flag>", "<flag> or <flag>", *asks[:1]]), names
+            )
+        elif verb.startswith("round"):
+            text = verb
+        else:
+            lacking = {"whole": "maybe", "number": "price"}.get(held, held)
+            text = f"{verb} {self.expression(self.chance.choice([held, held, lacking]), names)}"
+        return text + loop + self.sometimes(f" when {self.expression('flag', names)}")
+
+    def rules(self, target, names, held=None, bans=False, after=None, inherited=()):
+        """Some rules on a target whose value is of the type `held`. `after` has the names of its `after:` blocks."""
+        verbs = ["require", "forbid"] * 2 * bans + ["set"] * bool(held)
+        if held in ("whole", "number", "maybe", "price"):
+            verbs += ["add", "subtract", "multiply by", "surcharge", "round up", "round down", "at least", "at most"]
+        lines, written = [], list(inherited)
+        for _ in range(self.chance.randint(0, 4)):
+            name, inside = self.fresh("rule"), dict(names)
+            lines += [f"rule {name} on {target}{self.sometimes(' when ' + self.expression('flag', names))}:"]
+            lines += [self.fill('    "So it is: {<number>}"', inside, 1), *self.lets(inside)]
+            lines += ["    " + self.clause(verbs, inside, held, written) for _ in range(self.chance.randint(1, 2))]
+            if held and bans:
+                inside["cost"] = "number"
+                lines += [self.fill("    require cost < 9 + <number>", inside)] * (self.chance.random() < 0.3)
+            for moment in ("before", "after") if after is not None else ():
+                if self.chance.random() < 0.3:
+                    lines += [
+                        f"    {moment}:",
+                        *self.block({**inside, **after} if moment == "after" else inside, " " * 8, 1),
+                    ]
+            written.append(name)
+        return lines, written
+
+    def ruleset(self):
+        chance, troop, itself = self.chance, {"t": "Troop"}, {"self": "Troop"}
+        shape, facing = chance.choice(["flat", "pointy"]), chance.choice(["sides", "corners"])
+        lines = [PRELUDE.format(shape=shape, facing=facing, luck=chance.randint(0, 3))]
+        for held in chance.choices(["whole", "number", "flag"], k=2):
+            name = self.fresh("worked")
+            lines += [f"extend kind Troop: {name} = {self.expression(held, itself)}{' + 0/1' * (held == 'number')}"]
+            lines += [f"extend kind Rider: {name} = {self.expression(held, itself)}"] * chance.randrange(2)
+            lines += self.rules(f"{chance.choice(['Troop', 'Rider'])}.{name}", itself, held)[0] * chance.randrange(2)
+            self.forms[held] += [f"<Troop>.{name}"] * 2
+        for held in chance.choices(["whole", "number", "flag", "maybe", "price"], k=2):
+            name, names = self.fresh("value"), {**troop, "k": "whole"}
+            lets = self.lets(names)
+            head = f"value {name}(t: Troop, k: whole) -> {WRITTEN.get(held, held)} = {self.expression(held, names)}"
+            lines += [head + ":" * bool(lets), *lets, *self.rules(name, names, held)[0] * chance.randrange(2)]
+            self.forms[held] += [f"{name}(<Troop>, <whole>)"] * 2
+        lines += ['rule noted on arrived when piece is Troop:\n    "Noted"\n    after:']
+        lines += self.block({"piece": "Troop", "origin": "Hex"}, " " * 8, moves=False)
+        names = dict(troop)
+        lines += (
+            ["event mishap(t: Troop):", *self.lets(names), "    roll die = 1d6"]
+            if chance.random() < 0.6
+            else ["event mishap(t: Troop):", "    let die = 2"]
+        )
+        lines += [
+            *self.block({**names, "die": "whole"}, "    "),
+            *self.rules("mishap", names, bans=True, after={"die": "whole"})[0],
+        ]
+        self.deeds.append("mishap(<Troop>)")
+        shared = dict(troop)
+        lines += ["group effort(t: Troop):", *self.lets(shared), "    then: t.spent += cost"]
+        common, inherited = self.rules("effort", shared, "number", bans=True, after={})
+        lines += common
+        for name in ("alpha", "beta", "gamma"):
+            names = {**shared, "to": "Hex", "k": "whole"}
+            lines += [
+                f"action {name}(t: Troop, to: Hex{self.sometimes(' in t.hex.neighbors', 0.7)}, k: whole) is effort:"
+            ]
+            lines += self.lets(names) + [f"    cost {self.expression('number', names)}"] * chance.randrange(2)
+            lines += ["    then:", *self.block({**names, "cost": "number"}, " " * 8)]
+            own, written = self.rules(name, names, "number", bans=True, after={}, inherited=inherited)
+            lines += own
+            call = f"{name}(<Troop>, <Hex>, <whole>)"
+            self.deeds.append(call)
+            self.forms["flag"] += [f"allowed {call}", *(f"allowed {call} despite {each}" for each in written[-1:])]
+            self.forms["price"].append(f"cost of {call}")
+        return "\n".join(lines) + "\n"
+
+
+def scenario(chance, rules):
+    hexes = [f"{column}{row}" for column in "ABCD" for row in range(1, 5)]
+    facings = list(rules._vocabulary.compass)
+    pieces = {"a": {"counter": "pikes"}, "b": {"counter": "guards"}, "c": {"kind": "Rider"}, "d": {"kind": "Cart"}}
+    for piece in pieces.values():
+        piece |= {"hex": chance.choice(["B2", "B3", "C2", "A1"]), "facing": chance.choice(facings)}
+    pieces["b"] |= {"friend": chance.choice("acd"), "foes": chance.sample("acd", 2)}
+    ground = {
+        label: {"ground": chance.choice(list(rules.description["enums"]["Ground"])), "height": chance.randrange(3)}
+        for label in hexes
+    }
+    return {"board": {"size": "4x4", "hexes": ground, "hexsides": {"B1-B2-B3-B4": "fence"}}, "pieces": pieces}

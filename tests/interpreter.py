@@ -1,0 +1,420 @@
+"""A second reading of the checked program: slow, plain, and sharing nothing with the emitter.
+
+It keeps a position of its own, and borrows only the grid, which test_geometry.py checks apart.
+"""
+
+import math
+import operator
+from copy import deepcopy
+from fractions import Fraction
+
+from hexrules.compiler import program as ir
+from hexrules.runtime.numbers import SCALE
+from hexrules.runtime.plain import Writer, spoken
+
+STAGES = [
+    ["add", "subtract"],
+    ["multiply by"],
+    ["surcharge"],
+    ["round up", "round down"],
+    ["at least"],
+    ["at most"],
+]
+PURE = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "mod": operator.mod, "negative": operator.neg},
+    **{"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    **{"not": operator.not_, "flip": operator.invert, "abs": abs, "min": min, "max": max, "length": len, "total": sum},
+    **dict.fromkeys(["narrow", "bounded", "present"], lambda value: value),
+    "scale": lambda value: value * SCALE,
+    "times": lambda left, right: Fraction(left) * right / SCALE,
+    "/": lambda left, right: Fraction(left) / right * SCALE,
+    "round up": lambda value: math.ceil(Fraction(value) / SCALE),
+    "round down": lambda value: math.floor(Fraction(value) / SCALE),
+    "is none": lambda value: value is None,
+    "within range": lambda low, value, high: low <= value <= high,
+    "in": lambda item, items: item in items,
+    "list": lambda *items: items,
+    "..": lambda low, high: tuple(range(low, high + 1)),
+    "joined": operator.add,
+    "without": lambda left, right: tuple(item for item in left if item not in right),
+    "item": lambda items, at: dict(enumerate(items, 1)).get(at),
+    "die": lambda dice, at: dice[at - 1],
+    "key": operator.getitem,
+    "audience": lambda *_: None,
+}
+FOLDS = {
+    **{"list": tuple, "any": any, "all": all, "sum": sum},
+    "min": lambda items: min(items, default=None),
+    "max": lambda items: max(items, default=None),
+    "first": lambda items: next(iter(items), None),
+}
+
+
+class Refusal(Exception):
+    """Holds the names of the rules that refuse."""
+
+
+class Unpriced(Exception):
+    pass
+
+
+class Stop(Exception):
+    pass
+
+
+class Chance(Exception):
+    """A rehearsal has come to a roll or a choice."""
+
+
+class Call(dict):
+    """The names of one call of a target. Lets, and the cost, are worked out when they are first read."""
+
+    def __init__(self, world, target, arguments):
+        super().__init__(zip([each.var.name for each in target.parameters], arguments, strict=True))
+        self.world, self.target, self.terms = world, target, []
+
+    def __missing__(self, name):
+        lets = [*self.target.lets, *(each for law in self.target.laws for each in law.lets)]
+        found = [each.value for each in lets if each.var.name == name]
+        self[name] = self.world.value(found[0], self) if found else self.total()
+        return self[name]
+
+    def applies(self, law):
+        waivers = ((other, each) for other in self.target.laws for each in other.clauses if law.name in each.waived)
+        return self.world.value(law.guard, self) and not any(any(self.rounds(*waiver)) for waiver in waivers)
+
+    def rounds(self, law, clause):
+        if self.applies(law):
+            for _ in self.world.rounds(clause.loops, self):
+                if clause.condition is None or self.world.value(clause.condition, self):
+                    yield True
+
+    def clauses(self, *verbs):
+        """Each clause that applies, once for each round, with its operand as a true number."""
+        for law in self.target.laws:
+            for clause in law.clauses:
+                for _ in self.rounds(law, clause) if clause.verb in verbs else ():
+                    yield law, clause, clause.operand and self.world.unscaled(clause.operand, self)
+
+    def total(self):
+        target = self.target
+        sets = list(self.clauses("set"))
+        clears = target.type.name == "optional"
+        given = [each for each in sets if each[2] is not None or (clears and each[1].operand.type.core == "nothing")]
+        if given:
+            total, self.terms = given[-1][2], [(given[-1][0].name, "set")]
+        elif sets and target.what == "action":
+            raise Unpriced
+        else:
+            total = self.world.unscaled(target.base, self) if target.base else 0
+        for verbs in STAGES if total is not None else ():
+            for law, clause, amount in self.clauses(*verbs):
+                if amount is not None or clause.operand is None:
+                    before, total = total, shaped(total, clause.verb, amount)
+                    if before != total or not clause.verb.startswith(("at ", "round ")):
+                        self.terms.append((law.name, clause.verb))
+        return total * SCALE if total is not None and target.type.core == "number" else total
+
+    def refusals(self, despite=()):
+        world = self.world
+        if not self.among_candidates():
+            return {self.target.name}
+        found = set()
+        for law, clause, holds in self.clauses("require", "forbid"):
+            if not holds and law.name not in despite:
+                found.add(law.name)
+                if isinstance(clause.operand, ir.Op) and clause.operand.name == "allowed":
+                    found |= world.asked(clause.operand, self)
+        if self.target.what == "action":
+            self["cost"]
+        return found
+
+    def among_candidates(self):
+        return all(self.world.value(test, self) for each in self.target.parameters for test in each.tests)
+
+
+def shaped(total, verb, amount):
+    match verb:
+        case "add" | "surcharge":
+            return total + amount
+        case "subtract":
+            return total - amount
+        case "multiply by":
+            return total * amount
+        case "round up" | "round down":
+            return math.ceil(total) if verb == "round up" else math.floor(total)
+    return max(total, amount) if verb == "at least" else min(total, amount)
+
+
+class World:
+    """A position, as `columns[name][owner]`. `chance` rolls and chooses, and what it came to is kept in `script`."""
+
+    def __init__(self, program, state, chance):
+        self.program, self.grid, self.sides, self.chance = program, state.grid, state.sides, chance
+        stored = [field.column for field in program.all_fields() if field.stored]
+        self.columns = {
+            name: deepcopy(getattr(state, name)) for name in ("name", "kind", "counter", "removed", *stored)
+        }
+        self.writer = Writer(state.vocabulary, state.grid, lambda piece: self.columns["name"][piece])
+        self.log, self.dice, self.choices = [], [], []
+
+    def pieces(self):
+        return tuple(piece for piece, gone in enumerate(self.columns["removed"]) if not gone)
+
+    def pieces_with(self, column, value):
+        return tuple(piece for piece in self.pieces() if self.columns[column][piece] == value)
+
+    # Expressions
+
+    def unscaled(self, expr, names):
+        value = self.value(expr, names)
+        return Fraction(value) / SCALE if value is not None and expr.type.core == "number" else value
+
+    def value(self, expr, names):
+        match expr:
+            case ir.Const():
+                return expr.value
+            case ir.Var():
+                return names[expr.name]
+            case ir.Read():
+                return self.read(expr.field, self.value(expr.owner, names), expr.stored)
+            case ir.Maybe():
+                names[expr.var.name] = found = self.value(expr.value, names)
+                return self.value(expr.otherwise if found is None else expr.then, names)
+            case ir.Fold():
+                items = [self.value(expr.item, names) for _ in self.rounds(expr.loops, names)]
+                return sum(item is not False for item in items) if expr.how == "count" else FOLDS[expr.how](items)
+            case ir.Op(name="and" | "or"):
+                return (all if expr.name == "and" else any)(self.value(each, names) for each in expr.operands)
+            case ir.Op(name="if", operands=(test, then, otherwise)):
+                return self.value(then if self.value(test, names) else otherwise, names)
+            case ir.Op(name="sentence"):
+                return "".join(self.said(each.type, self.value(each, names)) for each in expr.operands)
+            case ir.Op(name="allowed"):
+                return not self.asked(expr, names)
+        operands = [self.value(each, names) for each in expr.operands]
+        return PURE[expr.name](*operands) if expr.name in PURE else self.operation(expr, *operands)
+
+    def said(self, held, value):
+        return spoken(self.writer.write(held, value))
+
+    def operation(self, expr, *operands):
+        first = operands[0] if operands else None
+        match expr.name:
+            case "among":
+                return first in expr.detail
+            case "is kind" | "is counter":
+                return self.columns[expr.name.removeprefix("is ")][first] in expr.detail
+            case "hex of":
+                return ~first if first < 0 else self.columns["hex"][first]
+            case "column" | "row":
+                return self.grid.position(first)[expr.name == "row"]
+            case "neighbors":
+                return self.grid.neighbors[first]
+            case "touches":
+                return operands[1] in self.grid.neighbors[first]
+            case "pieces" | "cargo":
+                return self.pieces_with("hex" if expr.name == "pieces" else "carrier", first)
+            case "game pieces":
+                return self.pieces()
+            case "removed":
+                return self.columns["removed"][first]
+            case "look up":
+                table = self.program.tables[expr.detail]
+                return table.cells[tuple(map(entry_for, table.axes, operands))]
+            case "value":
+                return Call(self, self.program.targets[expr.detail], operands).total()
+            case "cost of":
+                call = Call(self, self.program.targets[expr.detail], operands)
+                try:
+                    return call["cost"] if call.among_candidates() else None
+                except Unpriced:
+                    return None
+        return getattr(self.grid, expr.name)(*operands)
+
+    def read(self, field, owner, stored=False):
+        if field in self.program.ruled and not stored:
+            return Call(self, self.program.ruled[field], [owner]).total()
+        return self.columns[field.column][owner] if field.stored else self.formula(field, owner)
+
+    def formula(self, field, owner):
+        kind = field.kind if field.kind in ("Hex", "Hexside", "Game") else self.columns["kind"][owner]
+        expr = next(field.values[each] for each in self.program.lineages[kind] if each in field.values)
+        value = self.value(expr, {"self": owner})
+        return value * SCALE if (expr.type.name, field.type.name) == ("whole", "number") else value
+
+    def rounds(self, loops, names, changing=False):
+        if not loops:
+            yield
+            return
+        loop = loops[0]
+        for item in self.value(loop.source, names):
+            names[loop.var.name] = item
+            if loop.kinds and (item is None or item < 0 or self.columns["kind"][item] not in loop.kinds):
+                continue
+            if changing and self.program.is_piece(loop.var.type) and self.columns["removed"][item]:
+                continue
+            if loop.condition is None or self.value(loop.condition, names):
+                yield from self.rounds(loops[1:], names)
+
+    # Rulings
+
+    def asked(self, question, names):
+        arguments = [self.value(each, names) for each in question.operands]
+        return self.refusals(self.program.targets[question.detail[0]], arguments, question.detail[1])
+
+    def refusals(self, target, arguments, despite=()):
+        """The rules that refuse, be it at once or on the way to the first roll or choice. None among them: no price."""
+        try:
+            if found := Call(self, target, arguments).refusals(despite):
+                return found
+        except Unpriced:
+            return {None}
+        kept = self.columns, self.chance, self.log
+        self.columns, self.chance, self.log = deepcopy(self.columns), None, []
+        try:
+            self.play(target, arguments)
+        except Refusal as refusal:
+            return refusal.args[0]
+        except Chance:
+            pass
+        finally:
+            self.columns, self.chance, self.log = kept
+        return set()
+
+    def play(self, target, arguments):
+        """Whether it happened."""
+        call = Call(self, target, arguments)
+        try:
+            if call.refusals():
+                return False
+        except Unpriced:
+            return False
+        laws = [law for law in target.laws if call.applies(law)]
+        for each in (*target.lets, *(each for law in laws for each in law.lets)):
+            call[each.var.name]
+        try:
+            for block in (*(law.before for law in laws), target.body, *(law.after for law in laws)):
+                self.run(block, call)
+        except Stop:
+            pass
+        return True
+
+    # Statements
+
+    def run(self, block, names):
+        for node in block:
+            match node:
+                case ir.Let():
+                    names[node.var.name] = self.value(node.value, names)
+                case ir.Write():
+                    owner, key = self.value(node.owner, names), node.key and self.value(node.key, names)
+                    value = self.value(node.value, names)
+                    self.write(node.field, owner, {**self.read(node.field, owner), key: value} if key else value)
+                case ir.If():
+                    chosen = (body for _, test, body in node.branches if self.value(test, names))
+                    self.run(next(chosen, node.otherwise), names)
+                case ir.For():
+                    for _ in self.rounds([node.loop], names, changing=True):
+                        self.run(node.body, names)
+                case ir.Roll():
+                    names[node.dice.name] = tuple(self.pick(range(1, node.faces + 1)) for _ in range(node.count))
+                    self.dice += names[node.dice.name]
+                case ir.Choose():
+                    offered = list(dict.fromkeys(self.value(node.source, names)))
+                    names[node.var.name] = self.pick(offered) if len(offered) > 1 else offered[0]
+                    self.choices += [self.said(node.var.type, names[node.var.name])] * (len(offered) > 1)
+                case ir.Do():
+                    target = self.program.targets[node.target]
+                    arguments = [self.value(each, names) for each in node.arguments]
+                    if not self.play(target, arguments) and target.what == "action":
+                        raise Refusal(self.refusals(target, arguments))
+                case ir.Stop():
+                    raise Stop
+                case ir.Say():
+                    self.log.append(self.value(node.text, names))
+                case ir.Create():
+                    given = {
+                        field: self.value(each, names) for field, each in zip(node.fields, node.values, strict=True)
+                    }
+                    names[node.var.name] = self.create(node.var.type.name, self.value(node.origin, names), given)
+                case ir.Remove():
+                    self.remove(self.value(node.thing, names))
+                case ir.Advance():
+                    self.advance()
+
+    def pick(self, items):
+        if self.chance is None:
+            raise Chance
+        return self.chance.choice(items)
+
+    def write(self, field, owner, value):
+        columns = self.columns
+        if field.column == "hex":
+            if value != columns["hex"][owner]:
+                columns["carrier"][owner] = None
+            self.shift(owner, value)
+        elif owner or field.kind not in ("Hex", "Hexside"):
+            columns[field.column][owner] = value
+            if field.column == "carrier" and value is not None:
+                self.shift(owner, columns["hex"][value])
+
+    def shift(self, piece, place):
+        origin, movers = self.columns["hex"][piece], [piece]
+        for mover in movers:
+            self.columns["hex"][mover] = place
+            movers += self.pieces_with("carrier", mover)
+        for mover in movers if origin != place else ():
+            self.play(self.program.targets["arrived"], [mover, origin])
+
+    def create(self, kind, origin, given):
+        columns, piece = self.columns, len(self.columns["name"])
+        names = (f"{columns['name'][origin]}_{number}" for number in range(1, piece + 2))
+        row = {"name": next(name for name in names if name not in columns["name"]), "kind": kind, "removed": False}
+        row |= {name: columns[name][origin] for name in ("side", "hex", "facing")}
+        row |= {field.column: value for field, value in given.items()}
+        of_pieces = [field for field in self.program.all_fields() if "Piece" in self.program.lineages[field.kind]]
+        for name in ("name", "kind", "counter", "removed", *(field.column for field in of_pieces if field.stored)):
+            columns[name].append(row.get(name))
+        for field in self.program.fields_of(kind).values():
+            if field.stored and field.column not in row:
+                columns[field.column][piece] = self.default(field, piece)
+        return piece
+
+    def default(self, field, owner):
+        value = self.formula(field, owner)
+        return dict.fromkeys(self.program.keys_of(field.key), value) if field.key else value
+
+    def remove(self, piece):
+        if not self.columns["removed"][piece]:
+            self.columns["carrier"][piece], self.columns["removed"][piece] = None, True
+            for field in self.program.all_fields():
+                if field.stored and field.type.item and self.program.is_piece(field.type.item):
+                    self.columns[field.column] = [
+                        tuple(each for each in held if each != piece)
+                        if isinstance(held, tuple)
+                        else None
+                        if held == piece
+                        else held
+                        for held in self.columns[field.column]
+                    ]
+
+    def advance(self):
+        phases = list(self.program.enums["Phase"])
+        following = (phases.index(self.columns["phase"][0]) + 1) % len(phases)
+        self.columns["phase"][0] = phases[following]
+        self.columns["turn"][0] += not following
+        for field in self.program.all_fields():
+            if field.resets == "phase" or (field.resets and not following):
+                for piece in self.pieces():
+                    if field.kind in self.program.lineages[self.columns["kind"][piece]]:
+                        self.columns[field.column][piece] = self.default(field, piece)
+
+
+def entry_for(axis, key):
+    """The entry of a table's axis that holds a key: the key itself, a single number, a range, or the rest."""
+    if key in axis:
+        return key
+    bands = [each for each in axis if each != ir.REST]
+    holding = [(low, high) for low, high in bands if (low is None or low <= key) and (high is None or key <= high)]
+    return (key, key) if (key, key) in holding else next(iter(holding), ir.REST)
