@@ -84,7 +84,8 @@ def check_rules(checker: Checker, scopes: Mapping[str, Scopes]) -> None:
 
 
 def _with_hints(rule: syntax.Rule, target: Target, scopes: Mapping[str, Scopes]) -> Scopes:
-    own, elsewhere = scopes[target.name], {}
+    own = scopes[target.name]
+    elsewhere: dict[str, str] = {}
     for other in (each.name.text for each in rule.targets[:20] if each.name.text in scopes and not each.owner):
         if other != target.name:
             hint = f"It belongs to {other}, but this rule is on {target.name} too. Write a rule for each."

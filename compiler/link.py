@@ -113,7 +113,9 @@ def _declare(linked: Linked, node: Any) -> None:
     word = _WORDS[type(earlier)]
     hint = f"To change it, write `{_HOW_TO_CHANGE.get(word, f'replace {word}')}`."
     if not hasattr(node, "name"):
-        if not same_layer and not linked.changes.layer_of(node.span).bases:
+        layer = linked.changes.layer_of(node.span)
+        # Two whole games clash in every line, and get one message for that.
+        if not same_layer and not layer.bases and any(isinstance(each, syntax.Grid) for each in layer.declarations):
             raise Mistake
         raise Mistake(node.span, f"These rules already have a `{word}` line, at {place(earlier.span)}.", hint)
     message = f"The name `{node.name.text}` is taken by the {word} at {place(earlier.span)}."

@@ -166,9 +166,9 @@ class Targets:
             if target.span is BUILT_IN:
                 self.scopes[target.name] = Scopes(rules=_scope_of(target))
         for node in (*self.program.linked.each(syntax.Event), *self.program.linked.each(syntax.Value)):
-            target = self.program.targets.get(node.name.text)
-            if target and target.type != UNKNOWN and target.span is not BUILT_IN:
-                self._event_or_value(target, node)
+            own = self.program.targets.get(node.name.text)
+            if own and own.type != UNKNOWN and own.span is not BUILT_IN:
+                self._event_or_value(own, node)
         # Each group was ready before the actions in it.
         for target in self._ready.values():
             self._action(target, self.actions[target.name])

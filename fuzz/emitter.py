@@ -1,7 +1,7 @@
 """Compares the emitted Python with the tests' interpreter, on many more random rulesets than the tests have time for.
 
-python fuzz/emitter.py [--seconds 60] [--seed 1000]
-python fuzz/emitter.py --show SEED     prints that ruleset
+python fuzz/emitter.py [--reach] [--seconds 60] [--seed 1000]
+python fuzz/emitter.py [--reach] --show SEED     prints that ruleset
 """
 
 import argparse
@@ -16,7 +16,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from generator import Generator
-from test_interpreter import compare
+from test_interpreter import compare, compare_routes
 
 
 def main():
@@ -24,9 +24,10 @@ def main():
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--show", type=int)
+    parser.add_argument("--reach", action="store_true", help="compare reach with playing every route instead")
     arguments = parser.parse_args()
     if arguments.show is not None:
-        print(Generator(arguments.show).ruleset())
+        print(Generator(arguments.show).journey() if arguments.reach else Generator(arguments.show).ruleset())
         return False
     outcomes, deadline = Counter(), time.monotonic() + arguments.seconds
     for seed in count(arguments.seed):
@@ -34,7 +35,7 @@ def main():
             break
         outcomes["rulesets"] += 1
         try:
-            outcomes += compare(seed, 40)
+            outcomes += compare_routes(seed) if arguments.reach else compare(seed, 40)
         except (Exception, pytest.fail.Exception) as error:
             outcomes["disagreements"] += 1
             print(f"seed {seed}: {type(error).__name__}: {str(error)[:400]}")

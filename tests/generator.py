@@ -44,6 +44,18 @@ table result(number) -> whole:
     | 3..5   | 2  |
     | ..     | 0  |
 """
+JOURNEY = """\
+group effort(t: Troop)
+action step(t: Troop, to: Hex in t.hex.neighbors) is effort:
+    then: t.hex = to
+action veer(t: Troop, clockwise: flag) is effort:
+    then: t.facing += 2 if clockwise else -2
+reach by step, veer
+rule paying on effort:
+    "Pay first."
+    require t.spent + cost <= 7/2
+    before: t.spent += cost
+"""
 # The forms of each type. `<type>` is any expression of that type, and `<x:type>` brings `<x>` into scope,
 # for all but what is `outer`.
 FORMS = {
@@ -127,7 +139,8 @@ class Generator:
     def __init__(self, seed):
         self.chance, self.serial = random.Random(seed), 0
         self.forms = {held: list(forms) for held, forms in FORMS.items()}
-        self.deeds = []
+        self.asked = {}
+        self.deeds, self.statements, self.cases = [], STATEMENTS, list(range(16))
 
     def fresh(self, stem):
         self.serial += 1
@@ -159,6 +172,16 @@ class Generator:
         return self.chance.choice([name for name, held in names.items() if held == "Troop"])
 
     def expression(self, held, names, depth=2):
+        """Real rules often ask the same thing twice, and the emitter makes use of that."""
+        earlier = [text for text, needs in self.asked.setdefault(held, [])[-4:] if needs <= names.keys()]
+        if earlier and self.chance.random() < 0.2:
+            return self.chance.choice(earlier)
+        text = self.new_expression(held, names, depth)
+        if len(text) < 120:
+            self.asked[held].append((text, names.keys() & re.findall(r"\w+", text)))
+        return text
+
+    def new_expression(self, held, names, depth):
         pick, known = self.chance.random(), [name for name, other in names.items() if other == held]
         if known and pick < (0.7 if depth <= 0 or held[0].isupper() else 0.25):
             return self.chance.choice(known)
@@ -181,7 +204,7 @@ class Generator:
         names, lines = dict(names), []
         for _ in range(self.chance.randint(1, 3)):
             name, inside = self.fresh("b"), indent + "    "
-            match self.chance.randrange(16 if depth and moves else 4):
+            match self.chance.choice(self.cases if depth and moves else self.cases[:4]):
                 case 4 | 5:
                     for word in ["if <flag>:", *["elif <flag>:"] * self.chance.randrange(2), "else:"][
                         : self.chance.randint(1, 3)
@@ -216,11 +239,11 @@ class Generator:
                 case 13:
                     lines += [indent + self.fill(self.chance.choice(MOVES), names)]
                 case _:
-                    lines += [indent + self.fill(self.chance.choice(STATEMENTS), names)]
+                    lines += [indent + self.fill(self.chance.choice(self.statements), names)]
         return lines
 
     def clause(self, verbs, names, held, waivable):
-        verb, loop = self.chance.choice(verbs + ["waive"] * bool(waivable)), ""
+        verb, loop = self.chance.choice(verbs + ["waive"] * 3 * bool(waivable)), ""
         if self.chance.random() < 0.2:
             item = self.fresh("n")
             loop, names = self.fill(f" for {item}: Troop in <pieces>", names), {**names, item: "Troop"}
@@ -310,6 +333,21 @@ class Generator:
             self.forms["flag"] += [f"allowed {call}", *(f"allowed {call} despite {each}" for each in written[-1:])]
             self.forms["price"].append(f"cost of {call}")
         return "\n".join(lines) + "\n"
+
+    def journey(self):
+        """Rules for a search of routes. They leave nothing to chance, and no route has more than three steps."""
+        chance, troop, step = self.chance, {"t": "Troop"}, {"t": "Troop", "to": "Hex"}
+        self.statements, self.cases = STATEMENTS[1:], [case for case in self.cases if case not in (7, 9)]
+        shape, facing = chance.choice(["flat", "pointy"]), chance.choice(["sides", "corners"])
+        lines = [PRELUDE.format(shape=shape, facing=facing, luck=chance.randint(0, 3)), JOURNEY]
+        lines += ["event mishap(t: Troop):", *self.block(troop, "    ", 1)]
+        self.deeds.append("mishap(<Troop>)")
+        for target, names in (("step", step), ("step", step), ("effort", troop), ("veer", troop)):
+            if chance.random() < 0.5:
+                lines += self.rules(target, names, "number", bans=True, after={} if chance.random() < 0.5 else None)[0]
+        lines += ['rule ahead on step:\n    "Ahead"\n    require clock(t, to) in [11, 12, 1, 2]'] * chance.randrange(2)
+        lines += ['rule floor on effort:\n    "Nothing is free."\n    at least 1']
+        return re.sub(r"(?m)^    at most ", "    at least ", "\n".join(lines)) + "\n"
 
 
 def scenario(chance, rules):

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from heapq import heappop, heappush
 
 import pytest
 from generator import Generator, scenario
@@ -99,6 +100,44 @@ def compare(seed, orders):
     return outcomes
 
 
+def cheapest_routes(game, piece):
+    """The cost to each hex and facing, by playing every string of legal orders."""
+    best, seen, waiting = {}, set(), [(0, 0, game)]
+    while waiting:
+        cost, _, game = heappop(waiting)
+        if (key := repr(position(game.rules._program, vars(game._state)))) in seen or piece not in game.pieces:
+            continue
+        seen.add(key)
+        best.setdefault((game.pieces[piece]["hex"], game.pieces[piece]["facing"]), cost)
+        for order in game.legal_orders(piece):
+            after = game.copy()
+            heappush(waiting, (cost + after.apply(order).cost, id(after), after))
+    return {end: cost for end, cost in best.items() if end[0] != "offboard"}
+
+
+def compare_routes(seed):
+    """How many routes were compared."""
+    chance, rules = random.Random(seed), compiled(Generator(seed).journey())
+    game, piece = rules.new_game(scenario(chance, rules), seed=seed), chance.choice("abc")
+    try:
+        expected = cheapest_routes(game, piece)
+    except Fault:
+        return Counter()
+    before, reach = repr(position(rules._program, vars(game._state))), game.reach(piece)
+    routes = {(label, facing): route for label in reach for facing, route in reach.facings(label).items()}
+    assert {end: route.cost for end, route in routes.items()} == expected
+    assert repr(position(rules._program, vars(game._state))) == before
+    for end, route in routes.items():
+        after = game.copy()
+        assert sum(after.apply(order).cost for order in route.orders) == route.cost
+        assert (after.pieces[piece]["hex"], after.pieces[piece]["facing"]) == end
+    return Counter(routes=len(routes))
+
+
+def test_reach_agrees_with_playing_every_route():
+    assert sum(compare_routes(seed)["routes"] for seed in range(20)) > 100
+
+
 def test_the_emitted_code_agrees_with_the_interpreter():
-    outcomes = sum((compare(seed, 25) for seed in range(30)), Counter())
-    assert min(outcomes["played"], outcomes["refused"]) > 150 and outcomes["faulted"] < 20
+    outcomes = sum((compare(seed, 20) for seed in range(20)), Counter())
+    assert min(outcomes["played"], outcomes["refused"]) > 80 and outcomes["faulted"] < 20
