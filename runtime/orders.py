@@ -167,7 +167,11 @@ class Binder:
                 if state.owner[other] == owner and not state.removed[other] and sees(state, self.side, other)
             ]
             missing = f"{prefix[:-1]} has no {wanted}" if prefix else "There is no piece called"
-            raise Unreadable(f"{missing} {quoted(name)}.", suggestion(name, known))
+            # To name a real counter that this piece lacks is no slip of the pen.
+            is_lacking = prefix and re.sub("_[0-9]+$", "", folded(name)) in map(
+                folded, state.vocabulary.keys_of(wanted)
+            )
+            raise (Unfit if is_lacking else Unreadable)(f"{missing} {quoted(name)}.", suggestion(name, known))
         if state.removed[number]:
             raise Unfit(f"{state.name[number]} is no longer in play.")
         if wanted not in state.vocabulary.kinds[state.kind[number]].lineage:

@@ -234,3 +234,12 @@ def test_an_option_that_names_no_side_of_the_scenario_is_pointed_out():
     rules = hexrules.load("off_limits", options={"barred_side": "germn"})
     with pytest.warns(hexrules.DataWarning, match="barred_side.*Did you mean `german`"):
         rules.new_game({"board": {"size": "2x2"}, "sides": ["german", "russian"]})
+
+
+def test_a_part_that_the_piece_lacks_is_refused_and_one_that_no_rule_knows_is_an_error():
+    pieces = {"m": {"kind": "Mech", "walk_mp": 4, "hex": "0101", "weapons": ["ppc"]}}
+    game = hexrules.load("battletech").new_game({"board": {"size": "3x3"}, "pieces": pieces})
+    for weapon in ("ac20", "ppc_2"):
+        assert game.check(f"m fire {weapon} 0102").refusals[0].text == f"m has no Weapon `{weapon}`."
+    with pytest.raises(hexrules.OrderError, match="Did you mean `ppc`"):
+        game.check("m fire ppcc 0102")
