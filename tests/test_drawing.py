@@ -116,7 +116,7 @@ def test_a_ruleset_without_a_style_is_drawn_on_any_grid(moor, shape, facing):
         pieces={"dobbin": {"kind": "Pony", "hex": "E4", "side": "us"}},
     )
     sheet = parsed(drawing.draw_map(game, style))
-    legend = [word for word in words(sheet.find("g[@class='legend']")) if not word[-1].isdigit()]
+    legend = [word for word in words(sheet.find("g[@class='legend']")) if word.isalpha() and word.islower()]
     assert legend == ["heath", "peat", "level", "fog", "yield", "dyke", "road", "us"]
     assert words(sheet.find("g[@class='labels']")) == list(game.hexes)
     assert {"y3/2", "\u25be1", "\u25b42"} <= set(words(sheet.find("defs")))
@@ -129,7 +129,7 @@ def test_a_member_inherits_the_look_of_the_one_it_is_like_and_bears_its_initials
     looks = swatches(*moor('hexes:\n  woods: {color: "#123456"}\n'))
     for member, model, initials in (("copse", "woods", "Co"), ("furze", "gorse", "Fu")):
         assert words(parsed(looks[member])) == [initials]
-        assert re.sub("<text.*</text>", "", looks[member]) == looks[model]
+        assert re.sub("<text.*</text>", "", looks[member]) == re.sub("<text.*</text>", "", looks[model])
     assert "#123456" in looks["copse"]
 
 

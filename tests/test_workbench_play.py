@@ -50,7 +50,7 @@ def test_a_hex_shows_its_terms_its_risks_or_its_refusal_with_their_rules(bench):
     bench.pick("ann")
     bench.point("D3")
     assert "Loose stones scree" in bench.text("#ruling")
-    assert "⚠ 17% Risk at D3: lame (1/6) stumble" in bench.text("#ruling")
+    assert "⚠ 17% stumble at D3 (1/6) At stake: lame" in bench.text("#ruling")
     bench.point("B3")
     assert "Nobody crosses a chasm." in bench.text("#ruling")
     bench.click_hex("B3")
@@ -91,7 +91,7 @@ def test_the_keyboard_alone_plays_paints_and_edits(bench):
     def tab_to(name):
         for _ in range(80):
             bench.page.keyboard.press("Tab")
-            if bench.page.evaluate("document.activeElement.innerText?.trim()") == name:
+            if bench.page.evaluate("document.activeElement.innerText").split("\n")[-1] == name:
                 return bench.press("Enter")
         raise AssertionError(f"Tab never reaches {name}.")
 
@@ -166,6 +166,18 @@ def test_a_saved_game_opens_with_its_own_rules_and_plays_on(bench):
     bench.click("Rule editor")
     bench.write(workbench.TREK.replace("cost 1", "cost 2"))
     assert bench.costs()["C4"] == "2"
+
+
+def test_a_finger_shows_a_route_before_it_moves(browser, bench):
+    bench.serve("hike.yaml")
+    tablet = workbench.Workbench(browser, bench.folder, has_touch=True, viewport={"width": 800, "height": 1100})
+    tablet.page.goto(bench.address)
+    for label, reached in (("C3", "C3"), ("C5", "C3"), ("C5", "C5")):
+        tablet.settle()
+        tablet.page.touchscreen.tap(*tablet.spot(label))
+        tablet.settle()
+        assert tablet.pieces()["ann"] == reached
+    tablet.close()
 
 
 def test_names_stay_text(bench):

@@ -135,6 +135,22 @@ def test_a_file_changed_on_disk_is_taken_up(editing):
     assert editing.pieces()["bob"] == "F2"
 
 
+def test_a_shipped_house_rule_is_copied_to_be_edited_and_the_copy_discarded(bench):
+    (bench.folder / "field.yaml").write_text(FIELD)
+    bench.open("field.yaml", "--rules", "vineyard")
+    bench.click("Rule editor")
+    original = bench.written()
+    bench.press("Alt+r", "x")
+    assert bench.written() == original
+    bench.click("Edit a copy")
+    assert bench.written() == original.replace("ruleset vineyard", "ruleset my_vineyard")
+    assert "asl + my_vineyard" in bench.text("#choose-rules")
+    bench.click("Discard")
+    bench.click("Discard", "dialog")
+    assert bench.text("#choose-rules") == "Rulesasl ▾"
+    assert "✕" not in bench.text("#findings")
+
+
 def test_an_option_changes_the_costs_and_a_bad_one_is_refused(bench):
     bench.open("hike.yaml")
     bench.pick("ann")

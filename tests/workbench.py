@@ -238,4 +238,4 @@ def bench(browser, tmp_path):
     workbench = Workbench(browser, tmp_path)
     yield workbench
     workbench.close()
-    assert workbench.complaints == []
+    assert not workbench.complaints, workbench.complaints

@@ -28,7 +28,7 @@ def cost_layers(game: Game, costs: Costs) -> tuple[str, str]:
     if not places:
         return "", ""
     rim, occupied = layout.outline(places), {state.hex[piece] for piece in state.inplay()}
-    veil = tag("path", d=layout.outline(state.grid.hexes) + rim, fill=PAPER, fill_rule="evenodd", opacity=0.42)
+    veil = tag("path", d=layout.outline(state.grid.hexes) + rim, fill=PAPER, fill_rule="evenodd", opacity=0.3)
     tags = []
     for place, label in places.items():
         words, (x, y) = _as_printed(costs[label]), layout.centres[place]
@@ -38,7 +38,7 @@ def cost_layers(game: Game, costs: Costs) -> tuple[str, str]:
         if place in occupied and costs[label] == 0:
             continue
         if place in occupied:
-            tags.append(moved(x - 19, y + 14, tag("g", plate, figure, transform="scale(.75)"), data_hex=label))
+            tags.append(moved(x - 23, y + 12, tag("g", plate, figure, transform="scale(.75)"), data_hex=label))
         else:
             tags.append(moved(x, y, plate, figure, data_hex=label))
     return (

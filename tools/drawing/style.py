@@ -41,7 +41,7 @@ class Style:
         self.vocabulary, self.sections = Vocabulary(description), sections
         self.hexes = list(self._features("Hex", "hexes"))
         self.hexsides = list(self._features("Hexside", "hexsides"))
-        plain = (each.look.get("color") for each in self.hexes if each.value == each.attribute.default)
+        plain = (each.look.get("color") for each in self.hexes if each.value and each.value == each.attribute.default)
         self.ground: str = next(filter(None, plain), _GROUND)
 
     def ancestry(self, enum: str, member: str) -> list[str]:
@@ -65,7 +65,8 @@ class Style:
             if value is None:
                 look = {"show": "figure", "letter": attribute.name[0], **look}
             elif not look.keys() - {"name", "letter"} and attribute.default not in (value, line[-1]):
-                look = spares.setdefault(line[-1], _spare(section, len(spares), value is True)) | look
+                spare = spares.setdefault(line[-1], _spare(section, len(spares), value is True))
+                look = {**spare, "letter": line[0][:2].title(), **look}
             if look.get("show") != "nothing":
                 yield Feature(line[0], attribute, value, look)
 

@@ -101,7 +101,8 @@ function discard(file) {
           dropDraft(file);
           const isGone = (await textOf(file)) === undefined;
           const others = state.table.rulesets.filter((each) => each !== file);
-          await recompile(isGone && others.length ? { rulesets: others } : {});
+          const bases = state.rules.description.rulesets.map((each) => each.file).filter((each) => each !== file);
+          await recompile(isGone ? { rulesets: others.length ? others : bases } : {});
           await openFile(isGone ? usualFile(file) : file);
         }),
       ),

@@ -23,8 +23,12 @@ function groundOf(attributes) {
 function riskRow({ event, hex, file, line, chance, exact, effects }) {
   const odds = chance === null ? "?" : `${exact ? "" : "≈"}${percent(chance)}`;
   const fraction = exact && /\//.test(chance) && String(chance).length < 10 ? ` (${chance})` : "";
-  const what = effects?.length ? `: ${effects.map((effect) => spaced(effect.replace(/ yes$/, ""))).join(", ")}` : "";
-  const words = [`Risk at ${hex}${what}${fraction} `, ruleLink({ rule: event, file, line })];
+  const what = effects.map((effect) => spaced(effect.replace(/ yes$/, ""))).join(", ");
+  const words = [
+    ruleLink({ rule: event, file, line }),
+    ` at ${hex}${fraction}`,
+    what && html("p.hint", {}, `At stake: ${what}`),
+  ];
   return html("li", {}, html("span.amount", {}, `⚠ ${odds}`), html("span", {}, words));
 }
 
@@ -91,10 +95,30 @@ function outcome({ route, verdict }) {
   return route.reachable ? `cost ${figure(route.cost)}` : route.refused ? "refused" : "out of reach";
 }
 
+/** Orders that differ only in their last word share a row. */
+function aimedRows(aimed) {
+  const rows = new Map();
+  for (const { order } of aimed) {
+    const start = order.replace(/ \S+$/, "");
+    rows.set(start, [...(rows.get(start) ?? []), order]);
+  }
+  const named = (order) => deed(order, state.piece.name);
+  const giving = (order, label) => button(label, () => give(order), { "aria-label": named(order), "data-key": order });
+  return [...rows].map(([start, orders]) =>
+    orders.length > 2
+      ? html(
+          "div.row.facings",
+          {},
+          html("span.hint", {}, `Or ${named(start)}`),
+          orders.map((order) => giving(order, order.slice(start.length + 1))),
+        )
+      : orders.map((order) => giving(order, named(order))),
+  );
+}
+
 function hexPart(ruling) {
   const { hex, aimed, route } = ruling;
   const others = piecesAt(hex).filter((name) => name !== state.piece?.name);
-  const order = ({ order: text }) => button(deed(text, state.piece.name), () => give(text));
   return [
     others.length > 0 &&
       html(
@@ -104,7 +128,7 @@ function hexPart(ruling) {
         others.map((name) => [button(name, () => pick(name), { look: "link" }), " "]),
       ),
     route && routePart(ruling),
-    aimed.length > 0 && html("div.row.aimed", {}, aimed.map(order)),
+    aimed.length > 0 && html("div.row.aimed", {}, aimedRows(aimed)),
   ];
 }
 
