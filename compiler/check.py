@@ -23,8 +23,6 @@ from hexrules.runtime.vocabulary import Vocabulary
 
 
 def check(linked: Linked, options: Mapping[str, Any], report: Report) -> Program:
-    if not linked.each(syntax.Grid):
-        report.stop_at_errors()
     program = Program(linked, report, rules={node.name.text: node for node in linked.each(syntax.Rule)})
     declare_types(program)
     checker, reader = Checker(program), Reader(Vocabulary(describe_types(program)))

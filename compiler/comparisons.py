@@ -17,6 +17,7 @@ from hexrules.compiler.types import (
     NUMBER,
     PIECE,
     PLACE,
+    SIDE,
     WHOLE,
     described,
     fits,
@@ -198,11 +199,34 @@ def _sameness(checker: Checker, node: syntax.Comparison, scope: Scope) -> Tested
 def _comparable(checker: Checker, node: syntax.Comparison, left: Type, right: Type) -> Type:
     held = join(left, right, checker.lineages)
     if held is None or (held.core == "Place" and "Place" not in (left.core, right.core)):
-        hint = "Compare the piece's `.hex`." if held else ""
-        if isinstance(node.right, syntax.Text) and left.core in checker.program.enums:
-            hint = "A member is written without quotation marks."
+        hint = "Compare the piece's `.hex`." if held else _likely_meant(checker, node, required(left), required(right))
         raise Mistake(node.span, f"This compares {described(left)} with {described(right)}, which never match.", hint)
     return held
+
+
+def _likely_meant(checker: Checker, node: syntax.Comparison, left: Type, right: Type) -> str:
+    program, one, other = checker.program, checker.quote(node.left), checker.quote(node.right)
+    inside = "in" if node.operator in ("is", "==") else "not in"
+    if isinstance(node.right, syntax.Text) and left.name in program.enums:
+        return "A member is written without quotation marks."
+    if node.operator not in ("in", "not in"):
+        if left.item and join(left.item, right, checker.lineages):
+            return f"Write `{other} {inside} {one}`."
+        if right.item and join(left, right.item, checker.lineages):
+            return f"Write `{one} {inside} {other}`."
+    if right.name not in program.enums:
+        return ""
+    for field in program.fields_of(left.name).values():
+        if field.type.core == right.name and not field.key:
+            path = f"{one}.{field.name}"
+            return (
+                f"Write `{other} {inside} {path}`."
+                if field.type.name == "list"
+                else f"Write `{path} {node.operator} {other}`."
+            )
+    if kind := next((kind for kind in program.family(left.name) if kind.lower() == other.lower()), None):
+        return f"The kind is written `{kind}`."
+    return names.ABOUT_SIDES if left == SIDE else ""
 
 
 def _alike(checker: Checker, written: syntax.Expression, expr: Expr) -> frozenset[str]:

@@ -91,6 +91,8 @@ class Checker:
             hint = f"Write `{text} is not none`."
         elif wanted == FLAG and is_numeric(expr.type):
             hint = "Write `yes` or `no`." if isinstance(expr, Const) else f"Compare it, as in `{text} > 0`."
+        elif wanted == DIRECTION and expr.type == WHOLE:
+            hint = f"Add it to a direction, as in `{next(iter(self.program.compass))} + {text}`."
         elif is_numeric(wanted) and expr.type == FLAG and not isinstance(expr, Const):
             hint = f"To count it, write `1 if {text} else 0`."
         raise Mistake(node.span, f"`{text}` is {described(expr.type)}, but this needs {described(wanted)}.", hint)

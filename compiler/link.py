@@ -79,6 +79,7 @@ class Linked:
 
 
 def link(layers: Sequence[Layer], report: Report) -> Linked:
+    _one_game(layers, report)
     linked = Linked(layers, Changes(layers))
     for layer in layers:
         changing = []
@@ -96,7 +97,12 @@ def link(layers: Sequence[Layer], report: Report) -> Linked:
                     _replace(linked, change.declaration)
                 else:
                     _remove(linked, change)
-    _one_game(linked, report)
+    if not linked.each(syntax.Grid):
+        hint = (
+            "For a house rule, add `extends` and the game's name. "
+            "For a new game, add `grid flat, labels letters, facing none`."
+        )
+        report.give_up(layers[-1].header.span, "This ruleset extends no other, and has no `grid` line.", hint)
     return linked
 
 
@@ -111,15 +117,13 @@ def _declare(linked: Linked, node: Any) -> None:
     if earlier is node or (earlier == node and not same_layer and hasattr(node, "name")):
         return
     word = _WORDS[type(earlier)]
-    hint = f"To change it, write `{_HOW_TO_CHANGE.get(word, f'replace {word}')}`."
+    how = _HOW_TO_CHANGE.get(word, f"replace {word}")
     if not hasattr(node, "name"):
-        layer = linked.changes.layer_of(node.span)
-        # Two whole games clash in every line, and get one message for that.
-        if not same_layer and not layer.bases and any(isinstance(each, syntax.Grid) for each in layer.declarations):
-            raise Mistake
+        hint = f"To change it, write `{how}`."
         raise Mistake(node.span, f"These rules already have a `{word}` line, at {place(earlier.span)}.", hint)
     message = f"The name `{node.name.text}` is taken by the {word} at {place(earlier.span)}."
-    raise Mistake(node.name.span, message, hint if type(earlier) is type(node) else "Pick another name.")
+    advice = f" To {'change' if word in _HOW_TO_CHANGE else 'take the place of'} that one, write `{how}`."
+    raise Mistake(node.name.span, message, "Pick another name." + advice * (type(earlier) is type(node)))
 
 
 def _existing(linked: Linked, node_type: type, name: syntax.Name) -> tuple[str, str]:
@@ -148,17 +152,10 @@ def _remove(linked: Linked, removal: syntax.Removal) -> None:
         linked.removed.add(key)
 
 
-def _one_game(linked: Linked, report: Report) -> None:
-    games = [layer for layer in linked.layers if any(isinstance(node, syntax.Grid) for node in layer.declarations)]
-    games = [layer for layer in games if not layer.bases]
+def _one_game(layers: Sequence[Layer], report: Report) -> None:
+    """Two whole games would clash in every other line, so they get one message instead."""
+    games = [each for each in layers if not each.bases and syntax.Grid in map(type, each.declarations)]
     if len(games) > 1:
-        report.found.clear()
-        one, other = games[0].header.name.text, games[1].header.name.text
-        hint = "Load one ruleset, with overlays that extend it."
-        report.error(games[1].header.name.span, f"{one} and {other} are different games, so they do not combine.", hint)
-    elif not linked.each(syntax.Grid):
-        hint = (
-            "For a house rule, add `extends` and the game's name. "
-            "For a new game, add `grid flat, labels letters, facing none`."
-        )
-        report.error(linked.layers[-1].header.span, "This ruleset extends no other, and has no `grid` line.", hint)
+        one, other = games[0].header.name, games[1].header.name
+        message = f"{one.text} and {other.text} are different games, so they do not combine."
+        report.give_up(other.span, message, "Load one ruleset, with overlays that extend it.")

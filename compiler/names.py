@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from hexrules.compiler.expressions import Checker
 
 THE_GAME = Const(GAME, 0)
+ABOUT_SIDES = "Only a scenario names the sides. Compare with another piece's `side`, or with an option of type `Side`."
 _CONSTANTS = {"game": THE_GAME, "offboard": Const(HEX, OFFBOARD), NEUTRAL: Const(SIDE, NEUTRAL)}
 
 
@@ -110,7 +111,7 @@ def _hint(program: Program, text: str, scope: Scope, wanted: Type | None) -> str
     if ("option", text) in program.linked.declared:
         return "An option's value is written out, and cannot use another option."
     if wanted == SIDE:
-        return "Only a scenario names the sides. Compare with another piece's `side`, or with an option of type `Side`."
+        return ABOUT_SIDES
     if wanted in (HEX, PLACE) and hex_label(program, text.upper()):
         return f"A hex is written in capitals: `{text.upper()}`."
     if wanted == DIRECTION:
@@ -120,6 +121,15 @@ def _hint(program: Program, text: str, scope: Scope, wanted: Type | None) -> str
     if text in program.targets:
         is_value = program.targets[text].what == "value"
         return f"Write `{text}(...)`." if is_value else f"To ask about an action, write `allowed {text}(...)`."
+    if wanted and text in program.counters:
+        lists = (
+            f"{name}.{field.name}"
+            for name, known in scope.names.items()
+            for field in program.fields_of(known.type.name).values()
+            if field.type == list_of(wanted) and not field.built_in
+        )
+        if path := next(lists, None):
+            return f"To pick one out, write `first(x for x in {path} if x is {text})`, which may be none."
     if text in program.lineages or text in program.counters:
         known = [name for name, meaning in scope.names.items() if meaning.type.name == text]
         return f"The {text} here is called `{known[0]}`." if known else f"To test for it, write `... is {text}`."
@@ -180,7 +190,9 @@ def field_at(checker: Checker, node: syntax.Dot, owner: Expr) -> Field:
         message = f"`{text}` is {described(owner.type)}, and only {kinds} has `{name}`."
         raise Mistake(node.name.span, message, f"Test `{text} is {having[0]}` first.")
     hint = suggestion(name, program.fields_of(owner.type.name))
-    if owner.type.name in program.enums:
+    if program.is_piece(owner.type) and name in program.fields["Hex"]:
+        hint = f"Did you mean `{text}.hex.{name}`?"
+    elif owner.type.name in program.enums:
         hint = f"To test a member, write `{text} is ...`."
     raise Mistake(node.name.span, f"`{text}` is {described(owner.type)}, which has no `{name}`.", hint)
 

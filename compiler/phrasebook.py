@@ -50,6 +50,13 @@ THINGS = {
 }
 OPERATORS = frozenset({"+", "-", "*", "/", "mod", "..", "otherwise", "and", "or", "if", ".", "[", "("})
 COMPARATORS = frozenset({"==", "!=", "<", "<=", ">", ">=", "is", "not", "in"})
+IN_WORDS = {
+    **dict.fromkeys(("more than", "greater than", "higher than"), ">"),
+    **dict.fromkeys(("less than", "fewer than", "lower than"), "<"),
+    "at least": ">=",
+    "at most": "<=",
+    "equal to": "==",
+}
 INSTEAD = {
     "&&": "Write `and`.",
     "&": "Write `and`.",

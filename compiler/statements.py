@@ -198,6 +198,9 @@ class BlockChecker:
                 if field.name == "cargo"
                 else "Change what it is worked out from."
             )
+            if not field.built_in and isinstance(first := field.values.get(field.kind), Const):
+                written = checker.quote(field.written[field.kind].value or target)
+                hint = f"To keep a value that changes, give it a type: `{field.name}: {first.type} = {written}`."
             raise Mistake(target.span, f"`{field.name}` is worked out, so it cannot be set.", hint)
         old: Expr = Read(field.type, field, owner, stored=True)
         if key:

@@ -6,6 +6,7 @@ Each diagnosis knows one family of slips. The first that recognises the situatio
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from hexrules.compiler.phrasebook import (
     CLAUSES,
     COMPARATORS,
     FORMS,
+    IN_WORDS,
     INSTEAD,
     OPERATORS,
     STATEMENT_WORDS,
@@ -139,6 +141,8 @@ def _run_on(scene: _Scene) -> Mistake | None:
 
 def _indentation(scene: _Scene) -> Mistake | None:
     found = scene.found
+    if found.text == "set" and not scene.before and "$END" in scene.wanted and re.match(r"\w+ *=", scene.rest):
+        return scene.blame("This `set` is not indented under a rule.", "To change an option, write `set option`.")
     if found.type == "_INDENT" and "ROW" in scene.wanted:
         return scene.blame("A chart's row starts with `|`.", "Write each row as `| key | value |`.")
     if found.type == "_INDENT":
@@ -288,6 +292,8 @@ def _condition(scene: _Scene) -> Mistake | None:
         return Mistake(scene.before[1].span, f"`require` takes no `{words[1]}` here.", "Write `require` and the test.")
     if word in COMPARATORS and scene.last in ("and", "or", "is") and "NUMBER" in wanted:
         return scene.blame(f"{scene.shown} needs a value on each side.", "Write each test in full: `n > 1 and n < 5`.")
+    if "is" in words[-2:] and (sign := IN_WORDS.get(" ".join([*words[-1:], word]).removeprefix("is "))):
+        return scene.blame("A comparison is written with a sign.", f"Write `{sign}`, without `is`.")
     if words[-2:] in (["is", "in"], ["is", "a"], ["is", "an"]):
         return Mistake(scene.before[-1].span, f"`is` takes no `{scene.last}`.", "Write `x in list`, or `x is Kind`.")
     return None
@@ -310,6 +316,13 @@ def _phrase(scene: _Scene) -> Mistake | None:
             "Dice are rolled only by `roll`, one kind at a time.",
             f"Write `roll dice = {shorten(found.text)}` on a line of its own among statements, then use `dice`.",
         )
+    if words == ["set"] and wanted == {"option"}:
+        return scene.blame("This `set` is not indented under a rule.", "To change an option, write `set option`.")
+    if found.text == "." and words[:1] in (["ruleset"], ["include"]) and scene.rest.startswith("rules"):
+        return scene.blame("A file is named here without its ending.", "Leave `.rules` out.")
+    if found.type == "NUMBER" and scene.last == ":" and scene.in_a("kind") and "optional" in wanted:
+        hint = f"Write `{words[0]}: {'whole' if found.text.isdigit() else 'number'} = {shorten(found.text)}`."
+        return scene.blame("An attribute's type comes before its value.", hint)
     if not scene.before:
         return None
     previous = scene.before[-1]
@@ -324,6 +337,10 @@ def _phrase(scene: _Scene) -> Mistake | None:
             f"{scene.shown} does not belong here: `{words[0]}` takes one amount.",
             f"Write just `{words[0]} 2`, then perhaps `when ...`. The rule's target says what changes.",
         )
+    if found.type == "NAME" and previous.type in ("NAME", "NUMBER") and "*" in wanted:
+        is_unit = previous.type == "NUMBER"
+        hint = "A number is written without its unit." if is_unit else "The words of one name are joined with `_`."
+        return scene.blame(f"{scene.shown} does not belong here: expected {_choices(wanted)}.", hint)
     if found.text == "." and words[:1] == ["rule"] and "on" in wanted:
         return scene.blame(
             "A rule's name cannot hold a dot.", "Put its number in brackets: `rule uphill [4.2] on move:`."

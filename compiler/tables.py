@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -83,7 +84,12 @@ def read_cell(reader: Reader, held: Type, cell: syntax.Cell, text: str | None = 
             raise Unreadable(f"`-` means none, but this needs {described(held)}.", f"Make the type `optional {held}`.")
         return reader.read(held, read_value(text) if required(held) == TEXT or text.startswith("[") else text)
     except Unreadable as problem:
-        raise Mistake(cell.span, problem.message, problem.hint) from None
+        hint = problem.hint
+        if is_numeric(required(held)) and re.fullmatch(r"[-+]?[0-9][0-9.,/]* *[^\W\d]+", text):
+            hint = "Write the number alone, without its unit."
+        elif is_numeric(required(held)) and not hint and not any(map(str.isdigit, text)):
+            hint = "For none, write `-`" + (", and make the type `optional`." if held.item is None else ".")
+        raise Mistake(cell.span, problem.message, hint) from None
 
 
 class _Filler:
@@ -260,6 +266,11 @@ class _Filler:
             )
             if any(is_numeric(held) for held in table.keys):
                 hint = "Give every number a cell (`-` is none), or end with a `..` row for the rest."
+            if any(
+                held == NUMBER and key != REST and key[0] != key[1]
+                for held, key in zip(table.keys, gaps[0], strict=True)
+            ):
+                hint = "Fractions lie between its rows. If only whole numbers are looked up, make the key `whole`."
             span = self.blanks[gaps[0]].span if gaps[0] in self.blanks else self._newcomer(gaps[0]) or node.name.span
             raise Mistake(span, f"The table {table.name} has no cell for {self._name(gaps[0])}{others}.", hint)
 

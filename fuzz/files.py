@@ -49,7 +49,7 @@ MARKS = [*"{}[]():;,-.*&!|<>\"'#\n\t\0=", "..", "null", "{}", "[]", "\n  ", "\u0
 
 def mutate(text, chance, marks=0.3):
     """Mostly one word for another, so that the file gets past its parser."""
-    words = WORDS.findall(text)
+    words = WORDS.findall(text) or [""]
     for _ in range(chance.choice((1, 1, 2, 4))):
         at, luck = chance.choice([at for at, word in enumerate(words) if word.strip()] or [0]), chance.random()
         if luck < marks:

@@ -212,7 +212,9 @@ class Reader:
             return compass[text.upper()]
         if re.fullmatch("[1-9]|1[012]", text):
             return int(text) % 12
-        raise Unreadable(f"{quoted(text)} is not a direction on this grid.", f"Use {', '.join(compass)}.")
+        raise Unreadable(
+            f"{quoted(text)} is not a direction on this grid.", f"Use {', '.join(compass)}, or an hour from 1 to 12."
+        )
 
     def _on_board(self, name: str, value: Any) -> int:
         if self.grid is None:
