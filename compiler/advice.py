@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeGuard
 
 from hexrules.compiler import syntax
 from hexrules.compiler.claims import Claim, Claims, Denial, every, some
+from hexrules.compiler.laws import BANS
 from hexrules.compiler.program import Clause, Expr, Law, Op, Target, free_names, walk
 from hexrules.compiler.reach import ReachPlan
 from hexrules.compiler.report import BUILT_IN, place
@@ -22,12 +24,13 @@ from hexrules.runtime.errors import Diagnostic
 Finding = tuple[Span, str, str]
 # Comparing every `set` with every other takes too long past this many on one target.
 _MAX_SETS = 60
+_UNEQUAL = ("is not", "!=", "not in")
 
 
 def advise(program: Program) -> list[Diagnostic]:
     """The warnings, in the order of the files and their lines."""
     targets = [each for each in (*program.targets.values(), *program.ruled.values()) if each.what != "group"]
-    findings = list(_never_reached(program))
+    findings = [*_never_reached(program), *_unpaid_costs(program), *_loose_alternatives(program)]
     with suppress(RecursionError):  # Rules that are too entangled to reason about still compile.
         findings += _never_applied(program, [_Case(program, each, any_options=True) for each in targets])
         findings += _silent_wins(program, [_Case(program, each, any_options=False) for each in targets])
@@ -65,21 +68,21 @@ class _Case:
                 for name in clause.waived:
                     self.waivers.setdefault(name, []).append((law, clause))
 
-    def _claim(self, expr: Expr | None, written: Any, span: Span) -> Claim:
+    def claim(self, expr: Expr | None, written: Any, span: Span) -> Claim:
         return self.claims.claim(expr) if self._is_fixed(written) else self.claims.open_question(span)
 
     def _is_fixed(self, written: Any) -> bool:
         return self._options.isdisjoint(names_in(written))
 
     def guard(self, law: Law) -> Claim:
-        return self._claim(law.guard, self.program.rules[law.name].guard, law.span)
+        return self.claim(law.guard, self.program.rules[law.name].guard, law.span)
 
     def condition(self, law: Law, clause: Clause) -> Claim:
         """That a clause has something to say, if its rule applies."""
         written = _written(self.program.rules[law.name], clause)
-        tests = [self._claim(clause.condition, written.condition, clause.span)]
+        tests = [self.claim(clause.condition, written.condition, clause.span)]
         for loop, source in zip(clause.loops, written.loops, strict=True):
-            tests += [self.claims.open_question(loop.var), self._claim(loop.condition, source.condition, source.span)]
+            tests += [self.claims.open_question(loop.var), self.claim(loop.condition, source.condition, source.span)]
         if clause.operand and written.operand:
             if not self._is_fixed(written.operand):
                 is_sure = clause.verb == "set" or (clause.verb != "require" and clause.operand.type.name != "optional")
@@ -130,6 +133,8 @@ def _never_applied(program: Program, cases: list[_Case]) -> Iterator[Finding]:
         rule = program.rules[name]
         if rule.guard and all(case.claims.never(case.guard(law)) for case, law in bound):
             yield rule.guard.span, f"This is never so, and `{name}` never applies.", _mend(rule.guard)
+        elif _is_denials(rule.guard) and all(case.claims.never(Denial(case.guard(law))) for case, law in bound):
+            yield _always_so(rule.guard)
         elif all(case.claims.never(case.applies(law)) for case, law in bound):
             yield from _always_waived(program, rule, *bound[0])
         else:
@@ -141,6 +146,19 @@ def _mend(test: syntax.Expression | None) -> str:
     if isinstance(test, syntax.Logic) and test.operator == "and":
         return "Its parts cannot all hold at once. Did you mean `or`?"
     return "Mend the test, or take this out."
+
+
+def _is_denials(test: syntax.Expression | None) -> TypeGuard[syntax.Logic]:
+    """Whether a test has the form of "not this or not that", which is how "neither" is often written."""
+    return (
+        isinstance(test, syntax.Logic)
+        and test.operator == "or"
+        and all(isinstance(each, syntax.Comparison) and each.operator in _UNEQUAL for each in test.operands)
+    )
+
+
+def _always_so(test: syntax.Logic) -> Finding:
+    return test.span, "This is always so: whatever fails one part passes another.", "Did you mean `and`?"
 
 
 def _always_waived(program: Program, rule: syntax.Rule, case: _Case, law: Law) -> Iterator[Finding]:
@@ -165,6 +183,10 @@ def _idle_clause(program: Program, rule: syntax.Rule, bound: list[tuple[_Case, L
             if rule.guard and not first.claims.never(first.condition(*bound[0][1:])):
                 hint = f"It needs what the rule's own `when {program.report.quote(rule.guard.span)}` rules out."
             yield clause.span, f"This `{clause.verb}` can never apply.", hint
+    elif _is_denials(test := _written(rule, clause).condition) and all(
+        case.claims.never(Denial(case.claim(each.condition, test, each.span))) for case, _, each in bound
+    ):
+        yield _always_so(test)
     elif all(winners := [case.winners(law, each) for case, law, each in bound]):
         law, winner = winners[0][-1]
         # Where an overlay does it, `_silent_wins` tells the overlay's author.
@@ -212,6 +234,50 @@ def _beats_silently(case: _Case, position: int, loser: Law, lost: Clause) -> boo
         if is_special_case and not claims.never(loses, Denial(wins)):
             return False
     return not claims.never(wins, loses, *(Denial(case.acts(*later)) for later in case.sets[position + 1 :]))
+
+
+def _loose_alternatives(program: Program) -> Iterator[Finding]:
+    """In `a and x is p or x is q`, `a` goes with the first alternative alone."""
+    report = program.report
+    for node in (each for rule in program.rules.values() for each in nodes_in(rule)):
+        for left, right in pairwise(node.operands) if isinstance(node, syntax.Logic) and node.operator == "or" else ():
+            for both, lone, edge in ((left, right, -1), (right, left, 0)):
+                if not (isinstance(both, syntax.Logic) and both.operator == "and"):
+                    continue
+                near = both.operands[edge]
+                if isinstance(near, syntax.Comparison) and isinstance(lone, syntax.Comparison):
+                    first, second = (near, lone) if edge else (lone, near)
+                    ends = first.span.end_line, first.span.end_column, second.span.line, second.span.column
+                    between = report.quote(Span(node.span.file, *ends))
+                    if near.left == lone.left and near.operator == lone.operator and between.strip() == "or":
+                        one, other = report.quote(first.span), report.quote(second.span)
+                        message = f"`and` binds tighter than `or`, so `{report.quote(lone.span)}` is enough by itself."
+                        hint = f"If it is not, write `({one} or {other})`. If it is, put brackets round the `and`."
+                        yield lone.span, message, hint
+
+
+def _unpaid_costs(program: Program) -> Iterator[Finding]:
+    """In a game that pays its costs, an overlay's price for an action of which nothing asks the price."""
+    linked = program.linked
+    actions = [each for each in program.targets.values() if each.what == "action"]
+    paid = {each.name for each in actions if "cost" in free_names(each.body, each.laws)}
+    if not paid:
+        return
+    declarations = (node for layer in linked.layers for node in layer.declarations)
+    used = paid | {each.call.name.text for each in nodes_in(tuple(declarations)) if isinstance(each, syntax.CostOf)}
+    prices: dict[Span, list[str]] = {}
+    for action in actions:
+        spans = [each.span for law in action.laws for each in law.clauses if each.verb not in (*BANS, "waive")]
+        written = linked.declared.get(("target", action.name))
+        spans += [written.cost.span] if written and written.cost else []
+        # A game that prices an action itself leaves the paying to its players.
+        is_idle = action.name not in used and all(linked.changes.layer_of(span).bases for span in spans)
+        for span in spans:
+            prices.setdefault(span, []).append(action.name if is_idle else "")
+    hint = "To modify a roll, put the rule on that value. To have a new action paid for, put it in a group that pays."
+    for span, names in prices.items():
+        if all(names):
+            yield span, f"Nothing pays or reads the cost of {_listed(names)}, so this has no effect on play.", hint
 
 
 def _slow_searches(program: Program) -> Iterator[Finding]:

@@ -214,3 +214,37 @@ def test_check_shows_a_warning_and_still_passes():
 @pytest.mark.parametrize("name", shipped())
 def test_shipped_rulesets_draw_no_warning(name):
     assert [str(each) for each in warnings(shipped()[name])] == []
+
+
+def test_neither_written_with_or_is_always_so():
+    neither, always = "water is not calm or water is not reef", "This is always so"
+    assert [each[:17] for each in messages(rule("r", f"sail when {neither}", "add 1"))] == [always]
+    assert [each[:17] for each in messages(rule("r", "sail", f"forbid when {neither}"))] == [always]
+    assert messages(rule("r", "sail when water is not calm or boat.rig is not oars", "add 1")) == []
+
+
+@pytest.mark.parametrize(
+    ("guard", "lone"),
+    [
+        ("to.buoy and water is reef or water is calm", "water is calm"),
+        ("water is reef or water is calm and to.buoy", "water is reef"),
+        ("to.buoy and (water is reef or water is calm)", None),
+        ("(to.buoy and water is reef) or water is calm", None),
+        ("water is reef or (water is calm and to.buoy)", None),
+        ("to.buoy and water is reef or boat.rig is oars", None),
+    ],
+)
+def test_an_alternative_that_escapes_its_and(guard, lone):
+    expected = [f"`and` binds tighter than `or`, so `{lone}` is enough by itself."] if lone else []
+    assert messages(rule("r", f"sail when {guard}", "add 1")) == expected
+
+
+def test_a_cost_that_nothing_pays():
+    unpaid = ["Nothing pays or reads the cost of `hoot`, so this has no effect on play."]
+    hoot = "action hoot(boat: Boat)"
+    assert messages(f"{hoot}:\n    cost 2") == unpaid
+    assert messages(f"{hoot}\n" + rule("r", "hoot", "add 1")) == unpaid
+    assert messages(f"{hoot} is travel:\n    cost 2") == []
+    assert messages(f"{hoot}:\n    cost 2\n    then: boat.spent += cost") == []
+    assert messages(f"{hoot}\n" + rule("r", "hoot, bail", "add 1")) == []
+    assert messages(f"{hoot}:\n    cost 2\n" + rule("r", "bail", "add cost of hoot(boat)")) == []

@@ -164,3 +164,28 @@ def test_a_shipped_aid_has_every_rule_and_no_raw_expression(name):
     text = aid(name, "--only", "play")
     assert all(f"(`{rule}`)" in text for rule in analyse([shipped()[name]], Shelf(), {}).rules)
     assert "{" not in text
+
+
+@pytest.mark.parametrize(
+    ("head", "clauses", "printed"),
+    [
+        ("sail", "require boat.mp > 4", "Refuses sail unless the boat\u2019s MP is over 4."),
+        ("sail when water is reef", "forbid when boat.sunk", "Refuses sail when water is reef, if the boat is sunk."),
+        ("sail when water is reef", "forbid", "Refuses sail when water is reef."),
+        ("scrape", "forbid when boat.sunk", "Prevents scrape if the boat is sunk."),
+        ("bail", "add 1\n    forbid when boat.sunk", "Refuses bail if the boat is sunk."),
+        ("bail", "after: boat.sunk = no", "On bail."),
+    ],
+)
+def test_a_sheet_says_when_a_new_rule_bites(head, clauses, printed):
+    assert f"  - {printed}\n" in aid(overlay(f'rule r on {head}:\n    "A rule"\n    {clauses}'), "--only", "changes")
+
+
+def test_a_sheet_says_what_a_new_count_starts_at():
+    text = aid(overlay("extend kind Boat:\n    fuel: whole = 20"), "--only", "changes")
+    assert "Boat: **fuel**.\n  - Starts at 20." in text
+
+
+def test_a_second_hex_goes_by_its_name():
+    text = aid(overlay('rule r on sail:\n    "From {start} to {to}"\n    let start = boat.hex\n    add 1'))
+    assert "From the \u201cstart\u201d hex to the hex" in text

@@ -162,7 +162,7 @@ def test_a_bad_order_is_shown_at_its_line_after_the_earlier_rulings(order, start
         ("check none.rules", "no such file"),
         ("test broken.rules", "broken.rules:2:11: error:"),
         ("schema trek.rules -o nowhere/s.json", "cannot be written"),
-        ("board s.yaml -o s.yaml", "would replace"),
+        ("board s.yaml -o s.yaml", "would be lost"),
     ],
 )
 def test_input_that_cannot_be_used(arguments, message):
@@ -249,3 +249,75 @@ def test_a_terminal_that_lacks_a_letter():
     Path("s.yaml").write_text(FILES["s.yaml"].replace("m:", "muł:").replace("M MOVE", "muł move"), "utf-8")
     done = in_process("run", "s.yaml", stdout=subprocess.PIPE, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, done.stdout.split()[0]) == (0, "mu\\u0142")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("docs", "heavy.rules", "-o", "heavy.rules"),
+        ("docs", "heavy.rules", "-o", "s.yaml"),
+        ("schema", "trek.rules", "-o", "trek.rules"),
+        ("schema", "trek.rules", "-o", "mine.json"),
+        ("board", "s.yaml", "-o", "mine.json"),
+        ("board", "s.yaml", "-o", "other.yaml"),
+        ("build", "trek.rules", "-o", "bot.py"),
+        ("reach", "s.yaml", "m", "--svg", "s.yaml"),
+    ],
+)
+def test_output_never_takes_the_place_of_another_sort_of_file(arguments):
+    Path("mine.json").write_text('{"format": 1, "board": {"size": "3x3"}}')
+    Path("other.yaml").write_text(FILES["s.yaml"])
+    Path("bot.py").write_text("print('mine')\n")
+    before = Path(arguments[-1]).read_bytes()
+    assert hexrules(*arguments, status=2).stderr.startswith(f"{arguments[-1]}: error: ")
+    assert Path(arguments[-1]).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "docs trek.rules a.html",
+        "schema trek.rules a.json",
+        "board s.yaml a.json",
+        "board s.yaml a.yaml",
+        "build trek.rules a.py",
+    ],
+)
+def test_a_command_replaces_its_own_output(line):
+    *arguments, name = line.split()
+    hexrules(*arguments, "-o", name)
+    first = Path(name).read_text("utf-8")
+    Path(name).write_text(f"{first}stale", "utf-8")
+    hexrules(*arguments, "-o", name)
+    assert Path(name).read_text("utf-8") == first
+
+
+def test_no_pdf_is_written_that_is_not_one():
+    assert "print the HTML" in hexrules("docs", "trek.rules", "-o", "aid.pdf", status=2).stderr
+    assert not Path("aid.pdf").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        *((f"{name} s.yaml", "`hexrules run`") for name in ("check", "test", "docs", "fmt", "build", "list", "schema")),
+        ("diff trek.rules s.yaml", "`hexrules run`"),
+        ("run s.yaml --rules s.yaml", "`hexrules run`"),
+        ("check costs.csv", "reads this chart"),
+        *((f"{start}", "--rules") for start in ("run trek.rules", "play trek.rules", "board trek.rules")),
+        ("reach trek.rules m", "--rules"),
+    ],
+)
+def test_the_wrong_sort_of_file_gets_one_error(line, hint):
+    said = hexrules(*line.split(), status=2).stderr
+    assert said.count("error:") == 1 and hint in said
+
+
+def test_the_wrong_sort_of_file_as_json():
+    assert json.loads(hexrules("check", "s.yaml", "--json", status=2).stdout)["errors"][0]["file"] == "s.yaml"
+
+
+def test_a_wrong_call_is_shown_a_right_one():
+    assert "hexrules run battle.yaml --rules mine.rules" in hexrules("run", "s.yaml", "heavy.rules", status=2).stderr
+    assert "hexrules diff asl mine.rules" in hexrules("diff", "heavy.rules", status=2).stderr
+    assert "hexrules diff asl mine.rules\n" in hexrules("diff", "--help").stdout

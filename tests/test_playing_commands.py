@@ -182,3 +182,41 @@ def test_the_sitting_in_the_manual():
     shown = shown.partition("```")[0]
     typed = "\n".join(line.partition("> ")[2] for line in shown.split("\n"))
     assert run(*command.split()[1:], input=typed) == " ".join(shown.split())
+
+
+def test_reach_says_why_a_piece_can_go_nowhere():
+    Path("halt.rules").write_text(
+        'ruleset halt extends trek\nrule halt on move, turn:\n    "Everyone rests."\n    forbid\n'
+    )
+    assert "Everyone rests. halt" in run("reach", "trip.yaml", "scout", "--rules", "halt.rules")
+    assert "Everyone rests. halt" in run("reach", "trip.yaml", "scout", "C1", "--rules", "halt.rules", status=1)
+    assert "Everyone rests. halt" in play("rules halt.rules", "reach scout")
+    assert "refused" not in run("reach", "trip.yaml", "scout")
+
+
+def test_odds_warn_of_an_order_that_is_never_played():
+    said = run("odds", "trip.yaml", "scout.stuck", "scout move C5", "scout move C3")
+    assert "`scout move C3` is refused" in said and "trial plays" in said
+    assert "trial plays" in play("odds scout.stuck after scout move C5; scout move C3")
+    sometimes = "scout move C5", "scout move C4", "scout move C3"
+    assert run("odds", "trip.yaml", "scout.stuck", *sometimes, "--side", "us") == "1/3 (33.3%)"
+
+
+def test_odds_ask_for_quotes():
+    assert "in quotes" in run("odds", "trip.yaml", "scout.stuck", "scout", "move", "C5", status=2)
+    assert "condition first" in run("odds", "trip.yaml", "scout move C5", "scout.stuck", status=2)
+
+
+def test_the_prompt_points_the_lost_to_help():
+    for line in ("map", "finish turn"):
+        assert f"no piece or command `{line.split()[0]}`" in (said := play(line, status=2)) and "`help`" in said
+    assert "scout.stuck is no" in play("show scout.stuck")
+
+
+def test_show_gathers_the_keys_that_are_zero():
+    Path("packs.rules").write_text(
+        "ruleset packs extends trek\nenum Food: rice, tea, salt\nextend kind Piece:\n"
+        "    pack[food: Food]: whole = 2 if food is tea else 0\n    eaten[Food]: whole\n    likes[Food]: flag = no\n"
+    )
+    said = play("show scout", arguments=("trip.yaml", "--rules", "packs.rules"))
+    assert "pack tea 2, others 0" in said and "eaten all 0" in said and "likes rice no, tea no, salt no" in said

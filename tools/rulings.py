@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hexrules.runtime.errors import Diagnostic, Error, Fault, OrderError, Refused
 from hexrules.runtime.game import Game
+from hexrules.runtime.legal import actions_of, argument_lists
+from hexrules.runtime.orders import written
 from hexrules.runtime.plain import spoken
+from hexrules.runtime.routes import Reach
 from hexrules.runtime.rulings import Refusal, Result, Roll, Term, Verdict
 from hexrules.tools.terminal import styled
 
 if TYPE_CHECKING:
     from hexrules.scenario_files import Scenario
 
+_TRIALS = 200
 _SIGNS = {"multiply": "x", "at_least": ">=", "at_most": "<="}
 
 
@@ -58,6 +63,41 @@ def play_orders(game: Game, scenario: Scenario, further: Sequence[str] = ()) -> 
                     found[number] = scenario.at_order(index, problem) if index < len(own) else problem
             raise type(error)(found) from None
         yield ruling
+
+
+def never_played(game: Game, orders: Sequence[str]) -> str:
+    """A warning if trial plays never get through the orders, since odds would then answer another question."""
+    furthest: tuple[int, Refused] | None = None
+    for seed in range(_TRIALS):
+        trial, played = game.copy(seed), 0
+        trial.real_dice = False
+        try:
+            for order in orders:
+                trial.apply(order)
+                played += 1
+            return ""
+        except Refused as refused:
+            furthest = furthest if furthest and furthest[0] >= played else (played, refused)
+        except Error:
+            return ""  # Dice that the orders give may suit only some branches.
+    assert furthest is not None
+    return f"{furthest[1]} None of {_TRIALS} trial plays got past it, and the odds are of where play stops."
+
+
+def standstill_lines(game: Game, reach: Reach, piece: str) -> list[str]:
+    """Why a piece can go nowhere, if that is so: the ruling on the first step that meets the fewest objections."""
+    if len(reach) > 1 or any(route.orders for label in reach for route in reach.facings(label).values()):
+        return []
+    engine, state, mover = game._engine, game._state, game._piece(piece)
+    steps = (action for action in actions_of(engine, state, mover) if action.name in engine.code["REACH"]["steps"])
+    orders = (
+        written(action, state, arguments)
+        for action in steps
+        for arguments in engine.ask(state, argument_lists, action, (mover,))
+        if ... not in arguments
+    )
+    refused = [verdict for verdict in map(game.check, islice(orders, _TRIALS)) if not verdict.ok]
+    return ruling_lines(Ruling(min(refused, key=lambda verdict: len(verdict.refusals)))) if refused else []
 
 
 def ruling_lines(ruling: Ruling) -> list[str]:

@@ -84,6 +84,7 @@ def _is_plain(program: Program, target: syntax.Target) -> bool:
 def _small_print(words: Wording, rule: syntax.Rule, targets: list[Target], in_full: bool) -> Iterator[Line]:
     """`in_full` also gives a rule's scope and what it sets aside, for a rule that its readers do not know yet."""
     clauses = [each for each in rule.clauses if isinstance(each, syntax.Clause)]
+    bans = [each for each in clauses if each.verb in BANS]
     shaping = [each for each in clauses if each.verb not in (*BANS, "waive")]
     # A whole sentence says what it sets, unless that is a figure. A mere label does not.
     if rule.sentence.written.endswith(".") and not all(is_numeric(required(each.type)) for each in targets):
@@ -97,11 +98,18 @@ def _small_print(words: Wording, rule: syntax.Rule, targets: list[Target], in_fu
             effects += ["; "] * (len(effects) > 1)
             effects += _effect(words, clause)
         yield (*effects, ".")
-    elif targets and any(each.verb in BANS for each in clauses) and (in_full or len(rule.sentence.parts) > 1):
+    elif targets and bans and not in_full and len(rule.sentence.parts) > 1:
         # A sentence about one piece is the reason for a refusal, and does not say of what.
-        yield (f"Can {'refuse' if on_orders else 'prevent'} {names}{when * in_full}.",)
-    elif in_full and when and targets:
+        yield (f"Can {'refuse' if on_orders else 'prevent'} {names}.",)
+    elif (
+        in_full and targets and not bans and (when or not all(each.what in ("value", "attribute") for each in targets))
+    ):
         yield (f"On {names}{when}." if on_orders or targets[0].what == "event" else f"Applies{when}.",)
+    if in_full and targets and bans:
+        tests = "; and ".join(filter(None, (_ban(words, each) for each in bans)))
+        yield (
+            f"{'Refuses' if on_orders else 'Prevents'} {names}{when}{',' * bool(when and tests)} {tests}".strip() + ".",
+        )
     used = names_in((rule.sentence, tuple(shaping)))
     for let in (each for each in rule.clauses if isinstance(each, syntax.Let) and each.name.text in used):
         if is_numeric(required(words.types.get(let.name.text, Type("")))):
@@ -109,6 +117,16 @@ def _small_print(words: Wording, rule: syntax.Rule, targets: list[Target], in_fu
     for clause in (each for each in clauses if each.rules) if in_full else ():
         condition = f" when {words.test(clause.condition)}" if clause.condition else ""
         yield "Sets aside ", code(", ".join(each.text for each in clause.rules)), f"{condition}."
+
+
+def _ban(words: Wording, clause: syntax.Clause) -> str:
+    """When a `require` or `forbid` refuses."""
+    parts = [
+        f"if {words.test(clause.condition)}" if clause.condition else "",
+        f"unless {words.test(clause.operand)}" if clause.operand else "",
+        words.loops(clause.loops, "every" if clause.operand else "any"),
+    ]
+    return ", ".join(filter(None, parts))
 
 
 def _named(words: Wording, targets: list[Target]) -> str:
@@ -155,8 +173,12 @@ def _others(edition: Edition) -> Iterator[tuple[str, Entry]]:
             if mark == "changed" and written and written.value:
                 words.types = {name: each.type for name, each in program.fields_of(change.name).items()}
                 yield file, Entry(line, ((f"Now {words.phrase(written.value)}.",),), mark=mark)
-            elif field.help and mark == "new":
-                yield file, Entry(line, mark=mark)
+            elif mark == "new":
+                # The sheet is the only place where a player finds what a new count starts at.
+                words.types = {name: each.type for name, each in program.fields_of(change.name).items()}
+                value = written.value if written and field.stored and is_numeric(required(field.type)) else None
+                if field.help or value:
+                    yield file, Entry(line, ((f"Starts at {words.phrase(value)}.",),) if value else (), mark=mark)
         elif change.what == "phases":
             yield file, Entry((f"The phases are {words.value(change.after or '')}.",), mark=mark)
         elif change.what in ("action", "group", "value", "event") and mark == "changed":

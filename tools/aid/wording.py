@@ -65,6 +65,8 @@ class Wording:
             elif isinstance(part, syntax.Name) and part.text in self._options and part.text not in self.types:
                 line.append(self.value(self._options[part.text]))
             elif role := self._role(part):
+                if role == "hex" and isinstance(part, syntax.Name) and part.text not in ("hex", self.the_hex):
+                    role = f"\u201c{self.name(part.text)}\u201d hex"
                 role = role if roles.setdefault(role, part) == part else f"other {role}"
                 before = line[-1].rstrip() if line and isinstance(line[-1], str) else "" if not line else "-"
                 has_article = before.lower().rpartition(" ")[2] in _ARTICLES

@@ -8,15 +8,15 @@ from hexrules.formats.board_writer import board_json, board_yaml
 from hexrules.runtime.errors import Diagnostic, ScenarioError
 from hexrules.scenario_files import open_scenario
 from hexrules.scenarios import Source, board_of, foreign_reader, read_source
-from hexrules.tools.options import options_option, output_option, rules_option
+from hexrules.tools.options import as_scenario, command, options_option, output_option, rules_option
 from hexrules.tools.terminal import write_output
 
 
-@click.command()
+@command("battle.yaml -o map.yaml")
 @click.argument("file", metavar="SCENARIO_OR_BOARD", type=click.Path(readable=False))
 @rules_option
 @options_option
-@output_option
+@output_option(".yaml", ".json", ".yml", opening=rb'[{\s"]*format"?: \d+[,\s"]*size')
 def board(file: str, rules: tuple[str, ...], options: dict[str, str], output: str | None) -> None:
     """Save a board, with its corrections, as a board file that stands alone.
 
@@ -25,7 +25,7 @@ def board(file: str, rules: tuple[str, ...], options: dict[str, str], output: st
     """
     if output and os.path.exists(output) and os.path.exists(file) and os.path.samefile(file, output):
         raise click.UsageError("The output would replace the file that it is made from. Give it another name.")
-    if foreign_reader(file):
+    if foreign_reader(as_scenario(file)):
         written = Source({"board": file, "rules": "battletech" if file.lower().endswith(".board") else "asl"})
     elif "board" not in (written := read_source(file)).data:
         if not rules:

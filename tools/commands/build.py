@@ -8,14 +8,14 @@ import click
 
 import hexrules
 from hexrules.tools.building import built
-from hexrules.tools.options import options_option, output_option
+from hexrules.tools.options import command, options_option, output_option, rulesets_argument
 from hexrules.tools.terminal import warn, write_output
 
 
-@click.command()
-@click.argument("rulesets", nargs=-1, required=True)
+@command("asl mine.rules -o my_rules.py")
+@rulesets_argument()
 @options_option
-@output_option
+@output_option(".py", opening=b"# Written by `hexrules build`")
 def build(rulesets: tuple[str, ...], options: dict[str, str], output: str | None) -> None:
     """Write RULESETS, loaded together, as one Python file that needs only the standard library.
 

@@ -7,12 +7,12 @@ import click
 import hexrules
 from hexrules.compiler.advice import advise
 from hexrules.runtime.errors import Diagnostic, Error
-from hexrules.tools.options import json_option, options_option
+from hexrules.tools.options import command, json_option, options_option, rulesets_argument
 from hexrules.tools.terminal import NO, UNUSABLE, counted, problem_data, report, show_json, styled
 
 
-@click.command()
-@click.argument("rulesets", nargs=-1, required=True)
+@command("mine.rules")
+@rulesets_argument()
 @click.option("--apart", is_flag=True, help="Do not check overlays of one game together.")
 @options_option
 @json_option

@@ -15,14 +15,14 @@ from hexrules.tools.changes import Change, compare
 from hexrules.tools.diff.contenders import Contender
 from hexrules.tools.diff.findings import Finding, finding
 from hexrules.tools.diff.search import Effort, Search
-from hexrules.tools.options import json_option, options_option
+from hexrules.tools.options import as_ruleset, command, json_option, options_option
 from hexrules.tools.terminal import counted, show_json, styled
 
 _SIGNS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 _WRITTEN_OUT = ("rule", "action", "group", "value", "event")
 
 
-@click.command()
+@command("asl mine.rules", "asl asl,mud,mine.rules")
 @click.argument("a")
 @click.argument("b")
 @click.option("--tries", type=click.IntRange(0), default=2000, show_default=True, help="How many variations to try.")
@@ -62,7 +62,7 @@ def _contender(given: str, shared: dict[str, str]) -> Contender:
             # Options come last, so this is a further item of a list.
             options[last] += f",{part}"
         elif part:
-            names.append(part)
+            names.append(as_ruleset(part))
     if not names:
         raise click.UsageError(f"`{given}` does not begin with a ruleset. Write the options last: `asl,bog_on=11`.")
     return Contender(given, compile_rules([file_named(name) for name in names], Shelf(), options, traces=True))

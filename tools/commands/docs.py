@@ -7,12 +7,12 @@ from hexrules.compiler.shelf import Shelf, file_named
 from hexrules.tools.aid.as_html import as_html
 from hexrules.tools.aid.as_markdown import as_markdown
 from hexrules.tools.aid.contents import PARTS, compose
-from hexrules.tools.options import options_option, output_option
+from hexrules.tools.options import command, options_option, output_option, rulesets_argument
 from hexrules.tools.terminal import styled, write_output
 
 
-@click.command()
-@click.argument("rulesets", nargs=-1, required=True)
+@command("mine.rules --only changes -o sheet.html", "asl --only reference")
+@rulesets_argument()
 @click.option(
     "--format",
     "form",
@@ -27,7 +27,7 @@ from hexrules.tools.terminal import styled, write_output
     help="Mark what differs from this ruleset, and not from the game that the overlays build on.",
 )
 @options_option
-@output_option
+@output_option(".html", ".md", ".htm", ".markdown", ".txt")
 def docs(
     rulesets: tuple[str, ...],
     form: str | None,

@@ -10,11 +10,11 @@ import click
 from hexrules.formats.text import read_bytes, write_atomically
 from hexrules.runtime.errors import Diagnostic, Error
 from hexrules.tools.formatter import format_bytes
-from hexrules.tools.options import json_option
+from hexrules.tools.options import as_ruleset, command, json_option
 from hexrules.tools.terminal import NO, UNUSABLE, counted, problem_data, report, show_json, styled
 
 
-@click.command()
+@command("mine.rules")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file is untidy.")
 @json_option
@@ -29,7 +29,7 @@ def fmt(paths: tuple[str, ...], check: bool, as_json: bool) -> None:
     problems: list[Diagnostic] = []
     for file in _rule_files(paths, problems):
         try:
-            data = read_bytes(file)
+            data = read_bytes(as_ruleset(file))
             tidy = format_bytes(data, file)
             if tidy != data and not check:
                 write_atomically(file, tidy)

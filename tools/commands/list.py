@@ -9,12 +9,12 @@ from hexrules.compiler import syntax
 from hexrules.compiler.gather import Layer, gather
 from hexrules.compiler.report import Report
 from hexrules.compiler.shelf import Shelf, file_named, shipped
-from hexrules.tools.options import json_option
+from hexrules.tools.options import command, json_option, rulesets_argument
 from hexrules.tools.terminal import show_json, styled
 
 
-@click.command()
-@click.argument("rulesets", nargs=-1)
+@command("asl")
+@rulesets_argument(required=False)
 @json_option
 def list(rulesets: tuple[str, ...], as_json: bool) -> None:
     """Show the shipped rulesets, each with the options that it adds or changes.

@@ -6,16 +6,17 @@ from fractions import Fraction
 import click
 
 from hexrules.runtime import limits
-from hexrules.runtime.errors import Fault, OrderError, Refused
-from hexrules.tools.options import json_option, options_option, rules_option, scenario_argument, seed_option
+from hexrules.runtime.errors import Diagnostic, Fault, OrderError
+from hexrules.tools.options import command, json_option, options_option, rules_option, scenario_argument, seed_option
 from hexrules.tools.positions import open_position, played_option, side_option
 from hexrules.tools.route_lines import chance_text
+from hexrules.tools.rulings import never_played
 from hexrules.tools.terminal import counted, show_json, warn
 
 _Z = 1.959964  # Standard deviations that hold 95%.
 
 
-@click.command()
+@command('battle.yaml "tank.hex is E5" "tank move D4" "tank move E5"')
 @scenario_argument
 @click.argument("condition")
 @click.argument("orders", nargs=-1)
@@ -58,6 +59,10 @@ def odds(
         orders = tuple(opened.orders)
     if not orders:
         raise OrderError("There are no orders to work out the odds of. Give them after the condition, each in quotes.")
+    for order in orders:
+        if len(order.split()) == 1 and order.lower() not in map(str.lower, game.rules.description["actions"]):
+            hint = "Give the condition first, and then each order in quotes of its own."
+            raise OrderError(Diagnostic(f"`{order}` is not a whole order.", hint=hint))
     try:
         chance = game.odds(orders, condition, budget=budget, samples=samples)
     except Fault as fault:
@@ -65,8 +70,8 @@ def odds(
         raise Fault(
             each._replace(hint=hint) if "samples" in each.hint else each for each in fault.diagnostics
         ) from None
-    if not (verdict := game.check(orders[0])).ok:
-        warn(f"warning: {Refused(verdict)} So no order was played.")
+    if doubt := never_played(game, orders):
+        warn(f"warning: {doubt}")
     interval = samples and _interval(chance, samples)
     if as_json:
         estimate = {"samples": samples, "interval": interval} if samples else {}

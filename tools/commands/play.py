@@ -4,12 +4,12 @@ import sys
 
 import click
 
-from hexrules.tools.options import options_option, rules_option, scenario_argument, seed_option
+from hexrules.tools.options import command, options_option, rules_option, scenario_argument, seed_option
 from hexrules.tools.positions import open_position, played_option, side_option
 from hexrules.tools.prompt.talk import Talk
 
 
-@click.command()
+@command("battle.yaml --rules mine.rules")
 @scenario_argument
 @rules_option
 @options_option

@@ -5,14 +5,23 @@ import click
 from hexrules.game import Game
 from hexrules.runtime.errors import Diagnostic, OrderError
 from hexrules.runtime.routes import Reach
-from hexrules.tools.options import json_option, options_option, rules_option, scenario_argument, seed_option
+from hexrules.tools.options import (
+    command,
+    json_option,
+    options_option,
+    output_option,
+    rules_option,
+    scenario_argument,
+    seed_option,
+)
 from hexrules.tools.positions import open_position, played_option, side_option
 from hexrules.tools.route_lines import journey_lines, reach_lines
 from hexrules.tools.routes import journey
+from hexrules.tools.rulings import standstill_lines
 from hexrules.tools.terminal import NO, show_json, write_output
 
 
-@click.command()
+@command("battle.yaml tank", "battle.yaml tank E5")
 @scenario_argument
 @click.argument("piece")
 @click.argument("target", metavar="[HEX [FACING]]", nargs=-1)
@@ -23,7 +32,7 @@ from hexrules.tools.terminal import NO, show_json, write_output
 @side_option
 @seed_option
 @click.option("--facings", is_flag=True, help="Show the route to each facing in each hex.")
-@click.option("--svg", type=click.Path(readable=False), metavar="FILE", help="Also draw the costs on a map.")
+@output_option(".svg", flags=("--svg",), help="Also draw the costs on a map.")
 @json_option
 def reach(
     scenario: str,
@@ -64,7 +73,9 @@ def reach(
         answer = way.to_data() if way else {"hexes": _hexes(found, facings)}
         show_json({"ok": not way or way.reachable, "piece": piece, **answer})
     elif svg != "-":
-        click.echo("\n".join(journey_lines(way, " ".join(target)) if way else reach_lines(game, found, facings)))
+        lines = journey_lines(way, " ".join(target)) if way else reach_lines(game, found, facings)
+        why = [] if way and (way.reachable or way.refused is not None) else standstill_lines(game, found, piece)
+        click.echo("\n".join([*lines, *why]))
     click.get_current_context().exit(NO if way and not way.reachable else 0)
 
 

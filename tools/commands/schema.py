@@ -6,14 +6,14 @@ import click
 
 import hexrules
 from hexrules.formats.schema import board_schema, scenario_schema
-from hexrules.tools.options import output_option
+from hexrules.tools.options import command, output_option, rulesets_argument
 from hexrules.tools.terminal import write_output
 
 
-@click.command()
-@click.argument("rulesets", nargs=-1)
+@command("asl -o asl.schema.json")
+@rulesets_argument(required=False)
 @click.option("--board", "of_boards", is_flag=True, help="The schema of a board file, not of a scenario.")
-@output_option
+@output_option(".json", opening=rb'{\s*"\$schema"')
 def schema(rulesets: tuple[str, ...], of_boards: bool, output: str | None) -> None:
     """Write a JSON Schema, with which an editor completes and checks scenarios.
 

@@ -7,7 +7,7 @@ import click
 import hexrules
 from hexrules.examples import Examples, Gap, Outcome
 from hexrules.runtime.errors import Diagnostic, Error
-from hexrules.tools.options import json_option, options_option
+from hexrules.tools.options import command, json_option, options_option, rulesets_argument
 from hexrules.tools.terminal import NO, UNUSABLE, counted, problem_data, report, show_json, styled
 
 _LACKS = {"applied": "takes effect", "refused": "refuses", "allowed": "lets an order pass"}
@@ -33,8 +33,8 @@ class Trial(NamedTuple):
         return {"name": self.name, "examples": examples, "unexercised": gaps}
 
 
-@click.command()
-@click.argument("rulesets", nargs=-1, required=True)
+@command("mine.rules")
+@rulesets_argument()
 @click.option("--coverage", is_flag=True, help="Also list the rules that no example exercises.")
 @click.option("--together", is_flag=True, help="Run all the examples under all of RULESETS at once.")
 @options_option

@@ -21,9 +21,9 @@ from hexrules.runtime.vocabulary import NEUTRAL, look_up
 from hexrules.tools.positions import open_position, other_rules
 from hexrules.tools.route_lines import chance_text, journey_lines, reach_lines
 from hexrules.tools.routes import journey
-from hexrules.tools.rulings import Ruling, event_lines, ruling_lines, term_lines
+from hexrules.tools.rulings import Ruling, event_lines, never_played, ruling_lines, standstill_lines, term_lines
 from hexrules.tools.sitting import Sitting, seen
-from hexrules.tools.terminal import NO, UNUSABLE, report, styled
+from hexrules.tools.terminal import NO, UNUSABLE, report, styled, warn
 
 _MOST_LISTED = 18
 # Each command's arguments, and what it does.
@@ -134,11 +134,12 @@ class Talk:
         except Refused:
             self.sitting = self.sitting.undo()[0] if earlier else self.sitting
             raise
-        except OrderError as error:
-            hint = suggestion(word, [*COMMANDS, *self.game.pieces])
-            if earlier or word in self.game.pieces or not hint.startswith("Did"):
+        except OrderError:
+            if earlier or word in self.game.pieces or look_up(word, self.game._engine.actions):
                 raise
-            raise OrderError(each._replace(hint=hint) for each in error.diagnostics) from None
+            hint = suggestion(word, [*COMMANDS, *self.game.pieces, "next"])
+            hint = f"{hint} " * hint.startswith("Did") + "`show` lists the pieces, and `help` the commands."
+            raise OrderError(Diagnostic(f"There is no piece or command `{word[:40]}`.", hint=hint)) from None
         assert ruling.result is not None
         rolls, log = (len(earlier.rolls), len(earlier.log)) if earlier else (0, 0)
         _say(*(() if earlier else ruling_lines(Ruling(ruling.verdict))[:1]))
@@ -194,6 +195,9 @@ class Talk:
             return
         sheets = game.pieces, game.hexes, game.hexsides, game.sides, {"game": game.attributes}
         sheet = next((index[rest] for index in sheets if rest in index), None)
+        if sheet is None and "." in rest:
+            self.do_why(rest)
+            return
         if sheet is None:
             raise OrderError(Diagnostic(f"There is no piece or hex `{rest}`.", hint=suggestion(rest, game.pieces)))
         _say(*_columns([(name, _value(sheet[name])) for name in sheet if name != "hexes"]))
@@ -214,13 +218,10 @@ class Talk:
             raise _usage("reach")
         game, (piece, *target) = self.game, words
         reach = game.reach(piece)
-        _say(
-            *(
-                journey_lines(journey(game, reach, piece, *target), " ".join(target))
-                if target
-                else reach_lines(game, reach)
-            )
-        )
+        way = journey(game, reach, piece, *target) if target else None
+        _say(*(journey_lines(way, " ".join(target)) if way else reach_lines(game, reach)))
+        if not (way and (way.reachable or way.refused is not None)):
+            _say(*standstill_lines(game, reach, piece))
 
     def do_odds(self, rest: str) -> None:
         if not (found := re.fullmatch(r"(.+)\safter\s(.+)", rest)):
@@ -234,6 +235,8 @@ class Talk:
             if "samples" not in error.diagnostics[0].hint:
                 raise
             _say(f"{chance_text(game.odds(orders, found[1], samples=10_000), exact=False)} in 10,000 samples")
+        if doubt := never_played(game, orders):
+            warn(f"warning: {doubt}")
 
     def do_dice(self, rest: str) -> None:
         if rest.lower() not in ("", "real", "seeded"):
@@ -330,7 +333,9 @@ def _row(game: Game, piece: Piece) -> tuple[str, str, str, str]:
 
 def _value(value: Any) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} {spoken(item)}" for key, item in value.items())
+        # Most of a long list of keys is 0.
+        shown = [f"{key} {spoken(item)}" for key, item in value.items() if item != 0 or item is False]
+        return ", ".join([*shown, *["others 0"] * (len(shown) < len(value))]) if shown else "all 0"
     return spoken(value)
 
 
