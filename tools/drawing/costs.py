@@ -38,7 +38,7 @@ def cost_layers(game: Game, costs: Costs) -> tuple[str, str]:
         if place in occupied and costs[label] == 0:
             continue
         if place in occupied:
-            tags.append(moved(x - 23, y + 12, tag("g", plate, figure, transform="scale(.75)"), data_hex=label))
+            tags.append(moved(x - 21, y + 4, tag("g", plate, figure, transform="scale(.75)"), data_hex=label))
         else:
             tags.append(moved(x, y, plate, figure, data_hex=label))
     return (

@@ -210,7 +210,7 @@ class PieceSheet:
             yield _plate(" ".join(marks), 0, 23)
         if cargo := state.cargo[number]:
             names = tag("title", escaped("carries " + ", ".join(state.name[piece] for piece in cargo)))
-            yield tag("g", names, _plate(f"+{len(cargo)}", -21, 0), class_="cargo")
+            yield tag("g", names, _plate(f"+{len(cargo)}", 23, 12), class_="cargo")
 
 
 def _plate(words: str, x: float, y: float) -> str:
