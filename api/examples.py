@@ -18,9 +18,10 @@ from hexrules.runtime.game import Game
 from hexrules.runtime.numbers import Exact, scaled
 from hexrules.runtime.plain import spoken
 from hexrules.runtime.ruleset import Ruleset
-from hexrules.runtime.rulings import Verdict
+from hexrules.runtime.rulings import Result, Verdict
 
 _REPEATED = re.compile(r"(.+?)\s+times\s+([0-9]{1,3})", re.IGNORECASE)
+_MOST_TOLD = 8
 
 
 class Outcome(NamedTuple):
@@ -101,6 +102,7 @@ class _Run:
         self.problems: list[Diagnostic] = []
         self.trace: set[tuple[str, str]] = set()
         self.verdict: Verdict | None = None
+        self.result: Result | None = None
         self.cost: Exact = 0
 
     def fail(self, span: syntax.Span, message: str, hint: str = "") -> None:
@@ -155,7 +157,7 @@ class _Run:
         repeated = _REPEATED.fullmatch(step.text)
         text, times = (repeated[1], int(repeated[2])) if repeated else (step.text, 1)
         for _ in range(times):
-            self.verdict = game.check(text)
+            self.verdict, self.result = game.check(text), None
             try:
                 result = game.apply(text)
             except Refused as refused:
@@ -169,7 +171,7 @@ class _Run:
             if result.pending:
                 hint = f"Add `choose=` with one of {', '.join(result.pending.choices)}."
                 raise Mistake(step.span, f"This order needs an answer: {result.pending.question}", hint)
-            self.cost = scaled(result.cost or 0)
+            self.result, self.cost = result, scaled(result.cost or 0)
 
     def _expect_refusal(self, step: syntax.ExpectRefusal) -> None:
         if step.what == "rejected" or self.verdict is None:
@@ -212,7 +214,16 @@ class _Run:
         except Error:
             pass  # A part that means nothing on its own, such as a bare member, has no value worth showing.
         terms = self.verdict.terms if self.verdict and any(each.startswith("`cost`") for each in found) else []
-        hint = "; ".join(f"{each.operation} {spoken(each.amount)} ({each.rule})" for each in terms)
-        self.fail(
-            part.span, f"This is not so{': ' * bool(found)}{' and '.join(found)}.", hint and f"The terms were: {hint}."
-        )
+        listed = "; ".join(f"{each.operation} {spoken(each.amount)} ({each.rule})" for each in terms)
+        hint = f"The terms were: {listed}." if terms else _course(self.result)
+        self.fail(part.span, f"This is not so{': ' * bool(found)}{' and '.join(found)}.", hint)
+
+
+def _course(result: Result | None) -> str:
+    """What an order rolled and said. A roll that the author did not foresee takes the dice meant for another."""
+    if result is None or not (result.rolls or result.log):
+        return ""
+    rolls = [f"{','.join(map(str, roll.dice))} for {roll.name}" for roll in result.rolls[:_MOST_TOLD]]
+    said = " ".join(result.log[:_MOST_TOLD])
+    rolled = f"The last order rolled {', then '.join(rolls)}." if rolls else "The last order rolled no dice."
+    return f'{rolled} It said: "{said}"' if said else rolled

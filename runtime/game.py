@@ -12,7 +12,7 @@ from .errors import Diagnostic, Error, OrderError, Refused, suggestion
 from .legal import legal_orders
 from .numbers import UNSCALED, Exact, exact
 from .orders import Binder, Order, as_word, bind, never, parse_order, written
-from .reading import Unreadable, items, member, read_whole
+from .reading import Unreadable, items, member, quoted, read_whole
 from .rulings import Explanation, Ledger, Pending, Refusal, Result, Verdict
 from .sheets import Hexes, Hexsides, Piece, Pieces, Sheet, Sides
 from .snapshot import Step, check_undo, steps_of, transplant
@@ -24,6 +24,12 @@ from .vocabulary import NEUTRAL, folded, look_up
 if TYPE_CHECKING:
     from .routes import Reach
     from .ruleset import Ruleset
+
+
+def _value_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise OrderError(f"The name of a value is text, but this is {quoted(name)}.")
+    return name
 
 
 class Waiting(NamedTuple):
@@ -188,7 +194,7 @@ class Game:
 
     def explain(self, name: str, /, *arguments: Any, **named: Any) -> Explanation:
         """A named value with its terms; or with "piece.attribute", an attribute that rules change."""
-        ledger, (owner, dot, attribute) = Ledger(), name.rpartition(".")
+        ledger, (owner, dot, attribute) = Ledger(), _value_name(name).rpartition(".")
         if dot:
             sheet = self.pieces.get(owner) or self.hexes.get(owner) or self.hexsides.get(owner)
             if sheet is None or attribute not in sheet:
@@ -200,7 +206,7 @@ class Game:
 
     def _value(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> tuple[Value, tuple[Any, ...]]:
         values = self._engine.values
-        if (found := look_up(name, values)) is None:
+        if (found := look_up(_value_name(name), values)) is None:
             raise OrderError(Diagnostic(f"These rules have no value `{name}`.", hint=suggestion(name, values)))
         parameters = values[found].parameters
         needed = [parameter.name for parameter in parameters if not parameter.named]
@@ -228,7 +234,8 @@ class Game:
         """The exact chance that a condition holds after some orders; or with `samples`, an estimate."""
         from .odds import odds
 
-        return odds(self, [orders] if isinstance(orders, str | Order) else list(orders), condition, budget, samples)
+        several = list(orders) if isinstance(orders, Iterable) and not isinstance(orders, str) else [orders]
+        return odds(self, several, condition, budget, samples)
 
     # Play
 

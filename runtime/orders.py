@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from .errors import Diagnostic, OrderError, a_or_an, suggestion
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .engine import Action, Engine, Parameter
 
 BLANK = "_"
+_MOST_NAMED = 40
 Check = Callable[[State, Any], Any]
 
 
@@ -115,13 +117,18 @@ def parse_order(engine: Engine, text: str) -> Order:
     for written, _, value in (part.partition("=") for part in words if "=" in part):
         name = look_up(written, known)
         if name is None:
-            _complain(text, f"`{action.name}` takes no `{written}=`.", f"Write {action.usage}.")
+            hint = suggestion(written, known)
+            hint = hint if hint.startswith("Did") else _usage(engine, action)
+            _complain(text, f"`{action.name}` takes no `{written}=`.", hint)
         if name in named or not value:
             _complain(text, f"`{name}=` must be given once, with a value.")
         named[name] = value
     if len(arguments) != len(action.positional):
         needed = f"{len(action.positional)} argument{'s' * (len(action.positional) != 1)}"
-        _complain(text, f"`{action.name}` takes {needed}, not {len(arguments)}.", f"Write {action.usage}.")
+        hint = _usage(engine, action)
+        if len(arguments) > len(action.positional) and (named or any(p.type.name == "list" for p in action.positional)):
+            hint += " Put commas between dice, answers and the items of a list, as in `rolls=5,6`."
+        _complain(text, f"`{action.name}` takes {needed}, not {len(arguments)}.", hint)
     rolls = named.pop("rolls").split(",") if "rolls" in named else []
     if not all(re.fullmatch("[1-9][0-9]{0,5}", die) for die in rolls):
         _complain(text, "`rolls=` takes single dice, such as `rolls=5,6`.")
@@ -137,10 +144,25 @@ def _subject(engine: Engine, text: str, words: list[str]) -> tuple[str | None, A
     if first and not engine.actions[first].has_actor:
         return None, engine.actions[first], words[1:]
     if name := first or second:
-        _complain(text, f"That is not how `{name}` is ordered.", f"Write {engine.actions[name].usage}.")
+        _complain(text, f"That is not how `{name}` is ordered.", _usage(engine, engine.actions[name]))
     if len(words) == 1:
         _complain(text, f"{quoted(words[0])} is not a whole order.", "An order is `PIECE ACTION ARGUMENTS`, or `next`.")
-    _complain(text, f"These rules have no action {quoted(words[1])}.", suggestion(words[1], engine.actions))
+    some = ", ".join(islice(engine.actions, _MOST_NAMED)) + ", and more" * (len(engine.actions) > _MOST_NAMED)
+    hint = suggestion(words[1], engine.actions) or f"The actions are {some}."
+    _complain(text, f"These rules have no action {quoted(words[1])}.", hint)
+
+
+def _usage(engine: Engine, action: Action) -> str:
+    """How to write an order, with what may stand for each word that its name does not explain."""
+    vocabulary, notes = engine.vocabulary, []
+    for parameter in action.positional:
+        held = parameter.type.name
+        members = vocabulary.compass if held == "Direction" else vocabulary.enums.get(held)
+        if members and len(members) <= _MOST_NAMED:
+            notes.append(f"{parameter.name.upper()} is one of {', '.join(members)}")
+        elif held == "Hex" and parameter.name != "hex":
+            notes.append(f"{parameter.name.upper()} is a hex")
+    return f"Write {action.usage}{', where ' * bool(notes)}{' and '.join(notes)}."
 
 
 class Binder:

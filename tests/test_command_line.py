@@ -321,3 +321,19 @@ def test_a_wrong_call_is_shown_a_right_one():
     assert "hexrules run battle.yaml --rules mine.rules" in hexrules("run", "s.yaml", "heavy.rules", status=2).stderr
     assert "hexrules diff asl mine.rules" in hexrules("diff", "heavy.rules", status=2).stderr
     assert "hexrules diff asl mine.rules\n" in hexrules("diff", "--help").stdout
+
+
+def test_a_failed_expectation_tells_what_the_last_order_rolled_and_said():
+    steps = "given piece m: Mule, hex C3\n    order m graze rolls=3,4\n    expect m.luck == 3"
+    Path("luck.rules").write_text(f'ruleset luck extends trek\nexample "Luck":\n    {steps}\n')
+    told = 'hint: The last order rolled 3,4 for graze. It said: "m finds 7 thistles."'
+    assert told in hexrules("test", "luck.rules", status=1).stderr
+
+
+def test_an_incomplete_order_is_told_its_choices():
+    actions = "".join(f"action a{number}(mule: Mule)\n" for number in range(12))
+    Path("more.rules").write_text(
+        f"ruleset more extends trek\nenum Way: up, down\naction look(mule: Mule, way: Way)\n{actions}"
+    )
+    for order, hint in (("m look", "where WAY is one of up, down."), ("m zzz", "The actions are ")):
+        assert hint in hexrules("run", "s.yaml", "--rules", "more.rules", "--order", order, status=2).stderr

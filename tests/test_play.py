@@ -87,6 +87,11 @@ def test_an_order_prints_as_the_rules_spell_it_and_never_changes(game):
         ("step 0102", "PIECE step TO"),
         ("anne step 0102", "Did you mean `ann`"),
         ("ann step", "takes 1 argument"),
+        ("ann step", "where TO is a hex"),
+        ("ann zzz", "strike, greet"),
+        ("ann strike bo rolls=6 6", "Put commas"),
+        ("ann greet ann bo", "Put commas"),
+        ("ann strike bo roll=6", "Did you mean `rolls`"),
         ("ann step north", "not a hex"),
         ("ann step 0102 pay=1", "takes no `pay=`"),
         ("ann step 0102 extra=1 extra=2", "once"),
@@ -243,3 +248,11 @@ def test_a_part_that_the_piece_lacks_is_refused_and_one_that_no_rule_knows_is_an
         assert game.check(f"m fire {weapon} 0102").refusals[0].text == f"m has no Weapon `{weapon}`."
     with pytest.raises(hexrules.OrderError, match="Did you mean `ppc`"):
         game.check("m fire ppcc 0102")
+
+
+@pytest.mark.parametrize("wrong", [None, 3, b"step", ["step"], {"a": 1}, object()])
+def test_an_argument_of_the_wrong_type_is_an_error_of_ours(game, wrong):
+    asks = game.order, game.cost, game.check, game.apply, game.value, game.explain, game.reach, game.view
+    for ask in (*asks, lambda orders: game.odds(orders, "ann.wounds > 0")):
+        with pytest.raises(hexrules.OrderError):
+            ask(wrong)

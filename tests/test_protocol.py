@@ -264,3 +264,13 @@ def test_a_runaway_search_is_stopped_and_spoils_nothing(call):
 def test_mutated_requests_break_no_law(tmp_path):
     fuzzer = runpy.run_path(str(ROOT / "fuzz/orders.py"))["Fuzzer"](tmp_path, random.Random(0))
     assert 10 < sum(fuzzer.attempt(fuzzer.request()) for _ in range(150)) < 140
+
+
+def test_an_error_message_stands_alone(call):
+    rules = call.rules()
+    assert call.error("FileError", "file.read", file="lost.rules")["message"].startswith("lost.rules: ")
+    assert call.error("InvalidParams", "game.check", game="game-1")["message"] == "`order` is missing."
+    assert call.error("InvalidParams", "rules.load", rulesets="asl")["message"] == (
+        'rulesets: Expected a list, but found "asl".'
+    )
+    assert "`game.new`" in call.error("Gone", "game.undo", game=rules)["data"]["diagnostics"][0]["hint"]

@@ -176,6 +176,8 @@ class Wording:
             return f"the {'lesser' if name == 'min' else 'greater'} of {listed(map(self._term, node.arguments), 'and')}"
         if name in ("any", "all"):
             return f"whether {self.test(node)}"
+        if name == "direction":
+            return f"the direction from {arguments[0]} to {arguments[1]}"
         if name == "abs":
             return f"{self._term(node.arguments[0])} (either way)"
         return f"{_FOLDS[name]} {arguments[0]}" if name in _FOLDS else f"the {name} between {listed(arguments, 'and')}"
@@ -238,4 +240,5 @@ class Wording:
             kind = self.name(right.text)
             article = "" if kind.endswith("s") else "an " if kind[0] in "AEIO" else "a "
             return f"{left} {verb} {article}{kind}"
-        return f"{left} {verb} {self.phrase(right)}"
+        is_loose = isinstance(right, syntax.Binary) and right.operator == "otherwise"
+        return f"{left} {verb} {self._term(right) if is_loose else self.phrase(right)}"

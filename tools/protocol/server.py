@@ -41,6 +41,14 @@ CODES = {
 # The method `game.check` is the function `game_check`.
 _FUNCTIONS = {**vars(server_methods), **vars(file_methods), **vars(rules_methods), **vars(game_methods)}
 _HANDLERS: dict[str, Callable[..., Any]] = {name: _FUNCTIONS[name.replace(".", "_")] for name in METHODS}
+_TYPES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "an object, with its entries by name",
+}
 
 Reply = dict[str, Any]
 
@@ -118,7 +126,9 @@ class Server:
     def _complaint(self, kind: str, *found: str | Diagnostic) -> Reply:
         problems = self._session.problems(Diagnostic(each) if isinstance(each, str) else each for each in found)
         data = {"kind": kind, "diagnostics": problems}
-        error = {"code": CODES[kind], "message": problems[0]["message"] if problems else kind, "data": data}
+        first = problems[0] if problems else {"file": "", "message": kind}
+        place = f"{first['file']}:{first['line']}".removesuffix(":0") if first["file"] else ""
+        error = {"code": CODES[kind], "message": f"{place}: {first['message']}".removeprefix(": "), "data": data}
         return {"jsonrpc": "2.0", "error": error, "id": None}
 
 
@@ -146,5 +156,13 @@ def _misfit(definition: str, data: Any) -> Diagnostic | None:
     if error.validator == "oneOf":
         choices: Any = error.validator_value
         message = f"Give either {' or '.join(repr(each['required'][0]) for each in choices)}"
+    elif error.validator == "type":
+        wanted: Any = error.validator_value
+        types = [_TYPES[each] for each in ([wanted] if isinstance(wanted, str) else wanted) if each != "null"]
+        message = f"Expected {' or '.join(types)}, but found {json.dumps(error.instance, ensure_ascii=False)}"
+    elif error.validator == "required":
+        needed: Any = error.validator_value
+        given: Any = error.instance
+        message = f"`{next(name for name in needed if name not in given)}` is missing"
     message = message if len(message) < 200 else f"{message[:80]} ... {message[-100:]}"
     return Diagnostic(f"{'.'.join(map(str, keys))[:100]}: {message}.".removeprefix(": "), keys=keys)

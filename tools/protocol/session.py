@@ -40,6 +40,9 @@ class Handles(Generic[T]):
     def __getitem__(self, handle: str) -> T:
         if handle not in self._held:
             hint = f"It was released, or was not among the last {self._most} used, or the server has restarted."
+            if not handle.startswith(f"{self._what}-"):
+                maker = "game.new" if self._what == "game" else "rules.load"
+                hint = f"Give the handle that `{maker}` returns, which begins with `{self._what}-`."
             raise Gone(Diagnostic(f"The server holds no {self._what} by that handle.", hint=hint))
         return self._used.setdefault(handle, self._held[handle])
 
