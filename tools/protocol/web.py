@@ -92,7 +92,10 @@ def _guarded(inner: ASGIApp, port: int) -> ASGIApp:
 
 def listen(port: int) -> socket.socket:
     """From here on connections wait their turn, so the address can be handed out before `run`."""
-    return socket.create_server((LOOPBACK, port))
+    listener = socket.create_server((LOOPBACK, port))
+    # Connections inherit this. Without it, each small reply waits some 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def run(server: Server, listener: socket.socket) -> None:
