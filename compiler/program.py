@@ -276,7 +276,7 @@ class Table:
 
 
 Node = Expr | Statement | Loop | Clause | Law
-_NODES = (Const, Var, Read, Op, Maybe, Fold, Loop, Clause, Law, *Statement.__args__)
+_NODES = frozenset([Const, Var, Read, Op, Maybe, Fold, Loop, Clause, Law, *Statement.__args__])
 
 
 def walk(*roots: Any) -> Iterator[Any]:
@@ -284,13 +284,16 @@ def walk(*roots: Any) -> Iterator[Any]:
     waiting = list(roots)
     while waiting:
         node = waiting.pop()
-        if type(node) is tuple or type(node) is list:
+        form = type(node)
+        if form is tuple or form is list:
             waiting += node
-        elif type(node) in _NODES:
+        elif form in _NODES:
             yield node
-            if type(node) is Op:
+            if form is Op:
                 waiting += node.operands
-            elif type(node) is not Const and type(node) is not Var:
+            elif form is Read:
+                waiting.append(node.owner)
+            elif form is not Const and form is not Var:
                 waiting += vars(node).values()
 
 
@@ -311,8 +314,12 @@ def rewrite(node: Any, change: Callable[[Any], Any]) -> Any:
         return tuple(rewrite(item, change) for item in node)
     if type(node) not in _NODES:
         return node
-    if type(node) is not Const and type(node) is not Var:
-        node = replace(node, **{name: rewrite(part, change) for name, part in vars(node).items() if name != "detail"})
+    if type(node) is Op:
+        node = Op(node.type, node.name, rewrite(node.operands, change), node.detail)
+    elif type(node) is Read:
+        node = Read(node.type, node.field, rewrite(node.owner, change), node.stored)
+    elif type(node) is not Const and type(node) is not Var:
+        node = replace(node, **{name: rewrite(part, change) for name, part in vars(node).items()})
     return change(node)
 
 

@@ -8,6 +8,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -56,25 +57,32 @@ def read_board(path: str | os.PathLike[str], description: Mapping[str, Any]) -> 
         message = f"A VASL board needs a flat grid with letter labels, which `{description['name']}` does not have."
         raise ScenarioError(Diagnostic(message, file, hint="Play it under `asl`, or a ruleset that extends it."))
     try:
-        raster = read_raster(_picture(Path(path)))
+        size, ground, sides = _surveyed(_picture(Path(path)))
     except FileError as error:
         raise ScenarioError(error.diagnostics) from None
     except Damaged as damage:
         raise ScenarioError(Diagnostic(f"This VASL board's {_PICTURE} cannot be used: {damage}.", file)) from None
-    survey, legend = Survey(raster), _Legend(description)
-    hexes = {_label(cell): legend.hex(_label(cell), name, survey.levels[cell]) for cell, name in survey.terrain.items()}
-    hexsides = {}
-    for a, b, features in survey.hexsides():
-        label = f"{_label(a)}-{_label(b)}"
-        hexsides[label] = legend.hexside(label, features)
+    legend = _Legend(description)
+    hexes = {label: legend.hex(label, terrain, level) for label, terrain, level in ground}
+    hexsides = {label: legend.hexside(label, features) for label, features in sides}
     for (name, outcome), places in legend.lacking.items():
         where = ", ".join(places[:4]) + (f" and {len(places) - 4} more" if len(places) > 4 else "")
         warnings.warn(f"{file}: the rules have no `{name}` ({where}); {outcome}.", DataWarning, stacklevel=2)
     return {
-        "size": f"{raster.columns}x{raster.rows}",
+        "size": size,
         "hexes": {label: values for label, values in hexes.items() if values},
         "hexsides": {label: values for label, values in hexsides.items() if values},
     }
+
+
+@lru_cache(maxsize=4)
+def _surveyed(picture: bytes) -> tuple[str, list[tuple[str, str, int]], list[tuple[str, list[str]]]]:
+    """A board's size, hexes and hexsides. No rule changes them, so an edit of one need not wait for this."""
+    raster = read_raster(picture)
+    survey = Survey(raster)
+    ground = [(_label(cell), terrain, survey.levels[cell]) for cell, terrain in survey.terrain.items()]
+    sides = [(f"{_label(one)}-{_label(other)}", features) for one, other, features in survey.hexsides()]
+    return f"{raster.columns}x{raster.rows}", ground, sides
 
 
 class _Legend:

@@ -3,6 +3,7 @@ request must name this server as its host, and come from its own page or from no
 
 from __future__ import annotations
 
+import gc
 import secrets
 import socket
 from importlib.resources import files
@@ -99,6 +100,8 @@ def listen(port: int) -> socket.socket:
 
 
 def run(server: Server, listener: socket.socket) -> None:
+    # Each compile makes some hundred thousand objects, and by default the collector would stop for them all the time.
+    gc.set_threshold(100_000)
     app = application(server, listener.getsockname()[1])
     config = uvicorn.Config(
         app,
