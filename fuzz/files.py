@@ -159,10 +159,11 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_intermixed_args()
     folder, tally, faults = Path(tempfile.mkdtemp(prefix="hexrules-fuzz-")), Counter(), set()
+    deadline = time.monotonic() + arguments.seconds
     warnings.simplefilter("ignore", hexrules.DataWarning)
     signal.signal(signal.SIGVTALRM, too_slow)
     for path, use in kinds[arguments.kind](arguments.files, folder, random.Random(arguments.seed)):
-        if time.process_time() > arguments.seconds:
+        if time.monotonic() > deadline:
             break
         signal.setitimer(signal.ITIMER_VIRTUAL, SLOW)
         try:
