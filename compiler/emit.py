@@ -8,9 +8,10 @@ from typing import Any
 
 from hexrules.compiler.describe import describe, has_actor
 from hexrules.compiler.effects import coming_to, deeds_of, worked_out_defaults
+from hexrules.compiler.emit_clauses import Mode
 from hexrules.compiler.emit_expressions import Expressions, as_tuple, literal
 from hexrules.compiler.emit_reach import emit_reach
-from hexrules.compiler.emit_rulings import Mode, Ruling
+from hexrules.compiler.emit_rulings import Ruling
 from hexrules.compiler.emit_statements import write_default
 from hexrules.compiler.listing import Function, Listing
 from hexrules.compiler.names import formula

@@ -245,7 +245,7 @@ class _Step:
         return nodes
 
     def _carry_out(self) -> None:
-        function, target, cost = self.code.function, self.target, self.code(self.ruling.total)
+        function, target, cost = self.code.function, self.target, self.code(self.ruling.total.var)
         may_refuse = any(
             isinstance(node, ir.Do) and self.plan.searched[node.target].what == "action" for node in self._runs()
         )
@@ -258,7 +258,7 @@ class _Step:
     def _take(self, give_up: str) -> None:
         """Carry the step out, note where it led, and take it back."""
         function, target, code, runs = self.code.function, self.target, self.code, self._runs()
-        cost, arguments = code(self.ruling.total), code.arguments([each.var for each in target.parameters])
+        cost, arguments = code(self.ruling.total.var), code.arguments([each.var for each in target.parameters])
         if not self.lean:
             self._carry_out()
             function.line(f"{self.helpers[0]}({cost}, {target.name!r}, {arguments})")
