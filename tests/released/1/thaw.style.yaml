@@ -1,0 +1,2 @@
+hexes:
+  meadow: {color: "#b9d9a0", symbol: ripple}
