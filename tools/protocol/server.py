@@ -127,7 +127,8 @@ class Server:
         problems = self._session.problems(Diagnostic(each) if isinstance(each, str) else each for each in found)
         data = {"kind": kind, "diagnostics": problems}
         first = problems[0] if problems else {"file": "", "message": kind}
-        place = f"{first['file']}:{first['line']}".removesuffix(":0") if first["file"] else ""
+        # A refusal's place is its rule, where there is nothing to mend.
+        place = f"{first['file']}:{first['line']}".removesuffix(":0") if first["file"] and kind != "Refused" else ""
         error = {"code": CODES[kind], "message": f"{place}: {first['message']}".removeprefix(": "), "data": data}
         return {"jsonrpc": "2.0", "error": error, "id": None}
 
