@@ -10,6 +10,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LEFT_OUT = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__", "node_modules")
+# What rebuilds the editor's library is of no use to an installed copy.
+BUNDLER = Path("tools/workbench/bundle")
 
 
 def run(*command, cwd, **more):
@@ -49,4 +51,5 @@ def test_an_installed_copy_runs_a_scenario(package, tmp_path):
 
     for folder in ("grammar", "rulesets", "formats", "tools"):
         shipped = {path.relative_to(source) for path in (source / folder).rglob("*") if path.is_file()}
-        assert [path for path in shipped if not (site / "hexrules" / path).is_file()] == []
+        missing = [path for path in shipped if not (site / "hexrules" / path).is_file()]
+        assert [path for path in missing if not path.is_relative_to(BUNDLER)] == []
