@@ -41,6 +41,7 @@ from hexrules.compiler.simplify import simplified
 from hexrules.compiler.syntax import Span
 from hexrules.compiler.types import DIRECTION, FLAG, NUMBER, is_numeric, list_of
 from hexrules.compiler.world import Program
+from hexrules.runtime.numbers import SCALE
 
 
 def emit(program: Program, traces: bool = False) -> str:
@@ -235,6 +236,10 @@ class Emitter:
     def kinds(self, kinds: frozenset[str]) -> str:
         top = min(kinds, key=lambda kind: (len(self.program.lineages[kind]), kind))
         return self.listing.constant(("kinds", kinds), f"KINDS_{top}", lambda: f"frozenset({literal(kinds)})")
+
+    def arc(self, clocks: frozenset[Any]) -> str:
+        hours = [hour for hour in range(1, 13) if hour * SCALE in clocks]
+        return self.listing.constant(("arc", *hours), f"ARC_{'_'.join(map(str, hours))}", lambda: f"arc({hours})")
 
     def table(self, name: str) -> str:
         return self.listing.constant(("table", name), f"TABLE_{name}", lambda: _cells(self.program.tables[name], ()))

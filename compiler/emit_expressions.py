@@ -13,6 +13,7 @@ from hexrules.compiler.operations import local
 from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Read, Var, free_names, substitute, walk
 from hexrules.compiler.report import BUILT_IN
 from hexrules.compiler.types import DIRECTION, FLAG, HEX, NUMBER, SIDE, TEXT, WHOLE, required
+from hexrules.runtime.grid import APART
 from hexrules.runtime.numbers import SCALE
 from hexrules.runtime.vocabulary import Type
 
@@ -38,10 +39,12 @@ _PATTERNS: dict[str, tuple[str, int, tuple[int, ...]]] = {
     "is none": ("{} is None", COMPARE, (SUM,)),
     "within range": ("{} <= {} <= {}", COMPARE, (SUM, SUM, SUM)),
     "touches": ("{1} - {0} in s.crossing", COMPARE, (PRODUCT, SUM)),
-    "touches next door": ("{1} in s.crossing", COMPARE, (IF, SUM)),
-    "hexside next door": ("3 * {} + s.crossing[{}]", SUM, (UNARY, IF)),
-    "direction next door": ("s.grid.hours[{1}]", ATOM, ()),
-    "clock next door": ("s.clocks[{1}].get({2})", ATOM, ()),
+    # The hour of a step to a neighbor, or APART.
+    "way": (f"s.hours.get({{1}} - {{0}}, {APART})", ATOM, (PRODUCT, SUM)),
+    "touches next door": (f"{{1}} != {APART}", COMPARE, (IF, SUM)),
+    "hexside next door": ("{} + s.across[{}]", SUM, (SUM, IF)),
+    "direction next door": ("{1}", ATOM, (IF, ATOM)),
+    "clock next door": ("CLOCKS[{1}][{2}]", ATOM, ()),
     "key": ("{}[{}]", ATOM, (ATOM, IF)),
     **{
         name: (pattern, ATOM, ())
@@ -205,7 +208,7 @@ class Expressions:
                 if isinstance(bare(operands[0]), Var) or self._is_cheap(operands[0]):
                     one, slot = self(operands[0], UNARY), self.function.temporary("slot")
                     crossing = f"s.crossing.get({self(operands[1], SUM)} - {one})"
-                    return f"0 if ({slot} := {crossing}) is None else 3 * {one} + {slot}", IF
+                    return f"0 if ({slot} := {crossing}) is None else {one} + {slot}", IF
                 return f"s.grid.hexside{self.arguments(operands)}", ATOM
             case "clock":
                 (place, place_again), (ahead, ahead_again), (seen, seen_again) = map(self._twice, operands)
@@ -233,13 +236,17 @@ class Expressions:
                 return self._membership(test, "not in", "!=")
             case Op(name="is none", operands=(value,)):
                 return f"{self(value, SUM)} is not None", COMPARE
-            case Op(name="touches next door", operands=(_, step)):
-                return f"{self(step, SUM)} not in s.crossing", COMPARE
+            case Op(name="touches next door", operands=(_, way)):
+                return f"{self(way, SUM)} == {APART}", COMPARE
             case Op(name="touches", operands=(one, other)):
                 return f"{self(other, SUM)} - {self(one, PRODUCT)} not in s.crossing", COMPARE
         return f"not {self(test, NOT)}", NOT
 
     def _membership(self, expr: Op, inside: str, same: str) -> Code:
+        match expr:
+            case Op(name="among", operands=(Op(name="clock next door", operands=(_, ahead, way)),)):
+                looked_up = f"{self.emitter.arc(expr.detail)}[{self(ahead)}][{self(way)}]"
+                return (looked_up, ATOM) if inside == "in" else (f"not {looked_up}", NOT)
         subject = self(expr.operands[0], SUM)
         if expr.name == "in":
             source = bare(expr.operands[1])

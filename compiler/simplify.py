@@ -20,7 +20,8 @@ from hexrules.compiler.world import Program
 _NEVER_FAILING = frozenset(
     [
         *("+", "-", "*", "scale", "==", "!=", "<", "<=", ">", ">=", "not", "and", "or", "if", "is none"),
-        *("among", "is kind", "is counter", "cargo", "pieces", "length", "hexside", "toward", "distance", "direction"),
+        *("among", "is kind", "is counter", "cargo", "pieces", "length"),
+        *("hexside", "toward", "distance", "direction", "way"),
     ]
 )
 _MAX_FORMULAS_DEEP = 3
@@ -54,14 +55,14 @@ def _rewritten(target: Target, change: Callable[[Any], Any]) -> Target:
 
 
 def _next_door(target: Target) -> Target:
-    """Between neighbors, the difference of the two hexes says all there is to know about the geometry."""
+    """Between neighbors, the hour of the step says all there is to know about the geometry."""
     test = next(
         (test for each in target.parameters for test in each.tests if isinstance(test, Op) and test.name == "touches"),
         None,
     )
     if test is None or not isinstance(test.operands[1], Var) or any(len(each.tests) > 1 for each in target.parameters):
         return target
-    (origin, to), step = test.operands, local(WHOLE, "step")
+    (origin, to), way = test.operands, local(WHOLE, "way")
     origins = [origin, *(each.var for each in target.lets if each.value == origin)]
 
     def change(node: Any) -> Any:
@@ -69,7 +70,7 @@ def _next_door(target: Target) -> Target:
             case Op(name="touches" | "hexside" | "direction" | "clock") if (
                 node.operands[-1] == to and node.operands[0] in origins
             ):
-                return Op(node.type, f"{node.name} next door", (*node.operands[:-1], step))
+                return Op(node.type, f"{node.name} next door", (*node.operands[:-1], way))
         return node
 
     # The other parameters' candidates are tested in their own order, perhaps before this one is known to touch.
@@ -78,7 +79,7 @@ def _next_door(target: Target) -> Target:
         new if test in old.tests else old for old, new in zip(target.parameters, changed.parameters, strict=True)
     )
     return replace(
-        changed, parameters=parameters, lets=(Let(target.span, step, Op(WHOLE, "-", (to, origin))), *changed.lets)
+        changed, parameters=parameters, lets=(Let(target.span, way, Op(WHOLE, "way", (origin, to))), *changed.lets)
     )
 
 

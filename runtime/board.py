@@ -147,7 +147,7 @@ def board_data(writer: Writer, columns: Mapping[str, Any]) -> dict[str, Any]:
                 if value != default:
                     changed.setdefault(place, {})[attribute.name] = writer.attribute(attribute, value)
         alike: dict[str, list[int]] = {}
-        for place in sorted(changed):
+        for place in sorted(changed, key=lambda place: (place % grid.size, place)):
             alike.setdefault(repr(changed[place]), []).append(place)
         data[section] = {
             " ".join(map(label, line)): dict(changed[line[0]]) for group in alike.values() for line in _lines(group)

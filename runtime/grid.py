@@ -18,6 +18,10 @@ from .numbers import SCALE
 OFFBOARD = 0
 BLANK_HEXSIDE = 0
 FAR = 1_000_000
+# In place of the hour of a step, for hexes that do not touch.
+APART = 12
+# A neighbor's clock, by a facing and then by the hour of the step to it.
+CLOCKS = tuple((*(((hour - ahead) % 12 or 12) * SCALE for hour in range(12)), None) for ahead in range(12))
 
 _EVEN_HOURS = {"N": 0, "NE": 2, "SE": 4, "S": 6, "SW": 8, "NW": 10}
 _ODD_HOURS = {"NE": 1, "E": 3, "SE": 5, "SW": 7, "W": 9, "NW": 11}
@@ -30,6 +34,11 @@ _DIGITS = re.compile(r"(?:[0-9][0-9]){2,6}")
 def compass(shape: str, facing: str) -> dict[str, int]:
     """The six facings of a grid, by name."""
     return _ODD_HOURS if (shape == "flat") == (facing == "corners") else _EVEN_HOURS
+
+
+def arc(hours: list[int]) -> tuple[tuple[bool, ...], ...]:
+    """Like CLOCKS, but whether the clock is one of some hours."""
+    return tuple(tuple(clock is not None and clock // SCALE in hours for clock in row) for row in CLOCKS)
 
 
 def parse_label(label: str, labels: str) -> tuple[int, int] | None:
@@ -73,13 +82,15 @@ class Grid:
         self._steps = _STEPS if self._flat else tuple(_STEPS[(9 - hour) % 12] for hour in range(12))
         self.side_hours = tuple(range(0 if self._flat else 1, 12, 2))
         self.deltas = {hour: self._steps[hour][0] * self._stride + self._steps[hour][1] for hour in self.side_hours}
-        # The hexside between a and b is 3 * a + crossing[b - a].
+        # The hexside between a and b is a + crossing[b - a]; or, by the hour of that step, a + across[hour].
+        self._onward = [delta for delta in self.deltas.values() if delta > 0]
         self.crossing: dict[int, int] = {}
-        for slot, delta in enumerate(delta for delta in self.deltas.values() if delta > 0):
-            self.crossing[delta], self.crossing[-delta] = slot, slot - 3 * delta
+        for slot, delta in enumerate(self._onward):
+            self.crossing[delta], self.crossing[-delta] = slot * self.size, slot * self.size - delta
+        self.across = tuple(self.crossing.get(self.deltas.get(hour, 0)) for hour in range(12))
         # The clock of a neighbor, by facing and then by the difference between the hexes.
-        self.clocks = tuple(
-            {delta: ((hour - ahead) % 12 or 12) * SCALE for hour, delta in self.deltas.items()} for ahead in range(12)
+        self.clocks: tuple[dict[int, Any], ...] = tuple(
+            {delta: row[hour] for hour, delta in self.deltas.items()} for row in CLOCKS
         )
         self.hours = {delta: hour for hour, delta in self.deltas.items()}
         self.neighbors = _Memo(self._neighbors)
@@ -169,14 +180,15 @@ class Grid:
 
     def hexside(self, one: int, other: int) -> int:
         slot = self.crossing.get(other - one)
-        return BLANK_HEXSIDE if slot is None else 3 * one + slot
+        return BLANK_HEXSIDE if slot is None else one + slot
+
+    def beside(self, hexside: int) -> tuple[int, int]:
+        """The two hexes that a hexside parts."""
+        slot, place = divmod(hexside, self.size)
+        return place, place + self._onward[slot]
 
     def hexside_label(self, hexside: int) -> str:
-        if hexside == BLANK_HEXSIDE:
-            return "offboard"
-        place, slot = divmod(hexside, 3)
-        delta = next(delta for delta, offset in self.crossing.items() if delta > 0 and offset == slot)
-        return f"{self.label(place)}-{self.label(place + delta)}"
+        return "offboard" if hexside == BLANK_HEXSIDE else "-".join(map(self.label, self.beside(hexside)))
 
     def _offset(self, one: int, other: int) -> tuple[int, int]:
         (strip, axial), (far_strip, far_axial) = self._axial(one), self._axial(other)

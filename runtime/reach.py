@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import count
-from operator import itemgetter, le
+from operator import attrgetter, itemgetter, le
 from typing import Any, NamedTuple
 
 from . import limits
@@ -140,6 +140,7 @@ class _Search:
         self.origin, self.piece, self.ignored = origin, piece, plan.ignored
         covers = ["covers"] * bool(origin.covers[piece] and "covers" not in plan.carried)
         self.carried = [*plan.carried, *covers]
+        self.columns_of = attrgetter(*self.carried)
         self.own = {(name, piece) for name in self.carried}
         self.is_hopeful = bool(plan.opening_keys)
         keys = [name for name in (*plan.keys, *covers) if name not in plan.opening_keys]
@@ -213,8 +214,8 @@ class _Search:
         s.rollback()
 
     def _note(self, s: State, total: Exact, action: str, arguments: tuple[Any, ...]) -> None:
-        piece, world, columns = self.piece, self.world, vars(s)
-        values = tuple([columns[name][piece] for name in self.carried])
+        piece, world = self.piece, self.world
+        values = tuple([column[piece] for column in self.columns_of(s)])
         key = self.key_of(tuple(map(frozen, values)) if self.has_dicts else values)
         for at, bound in self.bounded:
             if self.node and values[at] < self.node[3][at]:

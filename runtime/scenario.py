@@ -10,7 +10,7 @@ from .board import Board, read_board
 from .errors import ScenarioError, suggestion
 from .muster import Muster, Row, Unset, starting_row, write
 from .reading import Problems, Unreadable, entries, items, quoted, read_name
-from .state import State
+from .state import State, new_state
 from .vocabulary import NEUTRAL, Vocabulary, folded
 
 Defaults = Sequence[tuple[str, Callable[[State, Any], Any]]]
@@ -99,7 +99,7 @@ def assemble(muster: Muster, columns: dict[str, Any], side_settings: Mapping[str
         columns[attribute.column] = {side: row[attribute.column] for side, row in rows.items()}
     problems.report()
     columns.update({column: [value] for column, value in game.items()}, ids=muster.ids)
-    return State(vocabulary, reader.grid, sides, columns)
+    return new_state(vocabulary, reader.grid, sides, columns)
 
 
 def board_cargo(state: State) -> None:

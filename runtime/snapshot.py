@@ -69,7 +69,7 @@ def position_data(engine: Engine, state: State, lean: bool = False) -> dict[str,
         }
     side_row, game_row = (starting_row(reader, vocabulary.kinds[kind]) for kind in ("Side", "Game"))
     data = {
-        "board": board_data(writer, vars(state)),
+        "board": board_data(writer, state.byname()),
         "sides": {side: differences("Side", side, side_row) for side in (NEUTRAL, *state.sides)},
         "game": {**differences("Game", 0, game_row), "phase": state.phase[0]},
         "things": things,

@@ -8,16 +8,15 @@ ruleset adds have an underscore inside their names, so nothing else here may.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import Any
 
 from . import limits
+from .dice import Script, Table
 from .grid import OFFBOARD, Grid
 from .limits import OutOfSteps, Trouble
 from .plain import Writer
 from .vocabulary import NEUTRAL, Vocabulary, folded
-
-if TYPE_CHECKING:
-    from .dice import Table
 
 Change = tuple[str, Any, Any]
 CREATED = "+"
@@ -32,6 +31,13 @@ class Roster(dict[frozenset[str] | None, tuple[int, ...]]):
 
 
 class State:
+    """Made by `new_state`, whose subclass has a slot for each column."""
+
+    __slots__ = (
+        *("vocabulary", "grid", "sides", "columns", "neighbors", "arcs", "crossing", "clocks", "hours", "across"),
+        *("roster", "at", "journal", "own", "steps", "depth", "trace", "table", "risks", "ventured"),
+    )
+    twin: Callable[[], State]
     name: list[str]
     kind: list[str]
     counter: list[str | None]
@@ -56,6 +62,8 @@ class State:
     def __init__(self, vocabulary: Vocabulary, grid: Grid, sides: tuple[str, ...], columns: dict[str, Any]) -> None:
         self.vocabulary, self.grid, self.sides = vocabulary, grid, sides
         self.neighbors, self.arcs, self.crossing, self.clocks = grid.neighbors, grid.arcs, grid.crossing, grid.clocks
+        self.hours, self.across = grid.hours, grid.across
+        self.table, self.risks, self.ventured = Table(0, (0, 0), Script()), [], False
         self.roster = Roster()
         self.journal: list[Change] = []
         self.steps, self.depth = limits.STEPS, 0
@@ -63,16 +71,20 @@ class State:
         self.own: set[str] = set()
         self.at = {}
         self.columns = tuple(columns)
-        vars(self).update(columns)
+        for name, column in columns.items():
+            setattr(self, name, column)
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("A state is pickled through its game.")
 
     def copy(self) -> State:
-        twin = State.__new__(State)
-        twin.__dict__ = self.__dict__.copy()
+        twin = self.twin()
         twin.journal, twin.own, self.own = [], set(), set()
         return twin
+
+    def byname(self) -> dict[str, Any]:
+        """Every column, for reading."""
+        return {name: getattr(self, name) for name in self.columns}
 
     def column(self, name: str) -> Any:
         """A column that is safe to change."""
@@ -247,6 +259,21 @@ class State:
                 return False
         self.put("turn", 0, self.turn[0] + 1)
         return True
+
+
+def new_state(vocabulary: Vocabulary, grid: Grid, sides: tuple[str, ...], columns: dict[str, Any]) -> State:
+    return _with_slots(frozenset(columns))(vocabulary, grid, sides, columns)
+
+
+@lru_cache(maxsize=64)
+def _with_slots(columns: frozenset[str]) -> type[State]:
+    """Python reads a slot faster than any other attribute, and copies slots fastest with a line for each."""
+    shaped = type("State", (State,), {"__slots__": sorted(columns)})  # This refuses any name that is no identifier.
+    lines = "".join(f"    twin.{name} = self.{name}\n" for name in (*State.__slots__, *sorted(columns)))
+    code: dict[str, Any] = {"new": object.__new__, "shaped": shaped}
+    exec(f"def twin(self):\n    twin = new(shaped)\n{lines}    return twin", code)
+    shaped.twin = code["twin"]  # type: ignore[attr-defined]
+    return shaped
 
 
 def _with(things: tuple[int, ...], thing: int) -> tuple[int, ...]:

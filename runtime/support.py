@@ -11,6 +11,7 @@ from typing import Any
 
 from . import limits
 from .dice import Question, Script, Table
+from .grid import CLOCKS, arc
 from .limits import Trouble
 from .muster import Muster
 from .numbers import as_whole, bounded, divide, exact, times
@@ -22,6 +23,7 @@ from .state import State
 from .vocabulary import NEUTRAL, Type, folded
 
 __all__ = [
+    "CLOCKS",
     "Bands",
     "Fraction",
     "Ledger",
@@ -29,6 +31,7 @@ __all__ = [
     "Stopped",
     "Type",
     "Uncertain",
+    "arc",
     "as_whole",
     "audience",
     "between",

@@ -54,7 +54,7 @@ def compare_order(game, world, order, target, arguments):
     if refusals:
         with pytest.raises(Refused):
             game.apply(order)
-        assert position(world.program, vars(game._state)) == before, order
+        assert position(world.program, game._state.byname()) == before, order
         return "refused"
     assert [(each.rule, each.operation) for each in verdict.terms if each.operation != "base"] == call.terms, order
     late = None
@@ -71,7 +71,7 @@ def compare_order(game, world, order, target, arguments):
         return "refused"
     result = game.apply(order)
     assert (result.cost, result.log) == (cost, world.log), order
-    assert position(world.program, vars(game._state)) == position(world.program, world.columns), order
+    assert position(world.program, game._state.byname()) == position(world.program, world.columns), order
     return "played"
 
 
@@ -105,7 +105,7 @@ def cheapest_routes(game, piece):
     best, seen, waiting = {}, set(), [(0, 0, game)]
     while waiting:
         cost, _, game = heappop(waiting)
-        if (key := repr(position(game.rules._program, vars(game._state)))) in seen or piece not in game.pieces:
+        if (key := repr(position(game.rules._program, game._state.byname()))) in seen or piece not in game.pieces:
             continue
         seen.add(key)
         best.setdefault((game.pieces[piece]["hex"], game.pieces[piece]["facing"]), cost)
@@ -123,10 +123,10 @@ def compare_routes(seed):
         expected = cheapest_routes(game, piece)
     except Fault:
         return Counter()
-    before, reach = repr(position(rules._program, vars(game._state))), game.reach(piece)
+    before, reach = repr(position(rules._program, game._state.byname())), game.reach(piece)
     routes = {(label, facing): route for label in reach for facing, route in reach.facings(label).items()}
     assert {end: route.cost for end, route in routes.items()} == expected
-    assert repr(position(rules._program, vars(game._state))) == before
+    assert repr(position(rules._program, game._state.byname())) == before
     for end, route in routes.items():
         after = game.copy()
         assert sum(after.apply(order).cost for order in route.orders) == route.cost

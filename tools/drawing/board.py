@@ -99,11 +99,10 @@ class BoardSheet:
                 for place in grid.hexes:
                     found.setdefault(values[place], []).append(place)
             else:
-                steps = {slot: step for step, slot in grid.crossing.items() if step > 0}
-                for hexside, value in enumerate(values):
-                    if value and (one := hexside // 3) in self.layout.centres:
-                        other = one + steps[hexside % 3]
-                        found.setdefault(value, []).extend([(one, other)] if other in self.layout.centres else [])
+                marked = sorted((grid.beside(hexside), value) for hexside, value in enumerate(values) if value)
+                for (one, other), value in marked:
+                    if one in self.layout.centres and other in self.layout.centres:
+                        found.setdefault(value, []).append((one, other))
         return self._found[column]
 
     def _having(self, feature: Feature) -> list[Any]:

@@ -96,7 +96,7 @@ def new_game(folder: Folder, rules: Rules, written: Source, seed: int) -> Game:
 
 def places(board: Board | Game, base: Board) -> Data:
     """Each hex and hexside that differs from `base`, with the attributes that differ."""
-    columns = board.columns if isinstance(board, Board) else vars(board._state)
+    columns = board.columns if isinstance(board, Board) else board._state.byname()
     grid = base.grid
     writer = Writer(base.vocabulary, grid) if isinstance(board, Board) else board._state.writer()
     data: Data = {"size": f"{grid.columns}x{grid.rows}", "hexes": {}, "hexsides": {}}
