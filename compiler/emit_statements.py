@@ -48,13 +48,7 @@ class Statements:
                 with code.loops([node.loop], changing=True):
                     self.block(node.body)
             case ir.Roll():
-                side = code(node.side) if node.side else None
-                singly = node.dice.name in self.emitter.dice_read_singly
-                function.line(f"s.charge({node.count * 4})")
-                function.line(
-                    f"{code(node.dice)} = s.table.roll({node.purpose!r}, {node.count}, {node.faces}, {side}, {singly})",
-                    pauses=True,
-                )
+                self._roll(node)
             case ir.Do():
                 self._do(self.program.targets[node.target], code.arguments(node.arguments))
             case ir.Stop():
@@ -73,6 +67,15 @@ class Statements:
                 self._choose(node)
             case ir.Advance():
                 self._advance()
+
+    def _roll(self, node: ir.Roll) -> None:
+        singly = node.dice.name in self.emitter.dice_read_singly
+        given = [*map(repr, (node.purpose, node.count, node.faces, singly))]
+        if node.side:
+            pieces = [var for var in ir.free_names(node.side).values() if self.program.is_thing(var.type)]
+            given += [self.code(node.side), *(f"s.fullname({self.code(var)})" for var in pieces)]
+        self.function.line(f"s.charge({node.count * 4})")
+        self.function.line(f"{self.code(node.dice)} = s.table.roll({', '.join(given)})", pauses=True)
 
     def _do(self, target: ir.Target, arguments: str) -> None:
         function, pauses = self.function, target.name in self.emitter.uncertain

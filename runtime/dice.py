@@ -21,9 +21,9 @@ def checked_seed(seed: int | None) -> int:
     return int(seed)
 
 
-def draw(seed: int, stream: int, position: int, faces: int) -> int:
-    """One die. Open rolls share stream 0. Each order's secret rolls have their own, so they shift no later die."""
-    digest = blake2b(b"%d %d %d" % (seed, stream, position), digest_size=8).digest()
+def draw(seed: int, stream: str, position: int, faces: int) -> int:
+    """One die. Open rolls share stream 0. Each secret roller has its own in each order, so it shifts no other die."""
+    digest = blake2b(f"{seed} {stream} {position}".encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, "big") % faces + 1
 
 
@@ -47,33 +47,38 @@ class Script(NamedTuple):
 class Table:
     def __init__(self, seed: int, drawn: tuple[int, int], script: Script, real_dice: bool = False) -> None:
         self.seed, self.script, self.real_dice, self.used_seed = seed, script, real_dice, False
-        (self._open, self._orders), self._secret = drawn, 0
+        self._open, self._orders = drawn
+        self._secret: dict[str, int] = {}
         self.dice_used = self.choices_used = self.answers_used = 0
         self.rolls: list[Roll] = []
         self.log: list[tuple[str, str | None]] = []
 
-    def roll(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> tuple[int, ...]:
-        """`singly` says that rules read the single dice, and not only their total."""
+    def roll(self, name: str, count: int, faces: int, singly: bool, *roller: str) -> tuple[int, ...]:
+        """`singly` says that rules read the single dice, and not only their total.
+
+        A secret roll has a `roller`: the side that sees it, and then the pieces for which that side rolls.
+        """
         dice = self.script.dice[self.dice_used : self.dice_used + count]
         self.dice_used += len(dice)
         if dice and max(dice) > faces:
             raise OrderError(f"A die with {faces} faces cannot show {max(dice)}.")
         if len(dice) < count:
-            dice += self.throw(name, count - len(dice), faces, secret, singly)
-        self.rolls.append(Roll(name, dice, sum(dice), faces, secret))
+            dice += self.throw(name, count - len(dice), faces, singly, " ".join(roller))
+        self.rolls.append(Roll(name, dice, sum(dice), faces, roller[0] if roller else None))
         return dice
 
-    def throw(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> tuple[int, ...]:
+    def throw(self, name: str, count: int, faces: int, singly: bool, roller: str) -> tuple[int, ...]:
         """Dice that the order did not give. Asking for a secret roll would betray it, so the seed supplies those."""
-        if self.real_dice and secret is None:
+        if self.real_dice and not roller:
             answer = self._answer()
             if not isinstance(answer, tuple) or len(answer) != count or max(answer) > faces:
                 raise Question(self.script.side, f"Roll {count}d{faces} for {name}.", dice=count, faces=faces)
             return answer
-        if secret is None:
-            stream, first, self._open = 0, self._open, self._open + count
+        if roller:
+            stream, first = f"{1 + self._orders} {roller}", self._secret.get(roller, 0)
+            self._secret[roller] = first + count
         else:
-            stream, first, self._secret = 1 + self._orders, self._secret, self._secret + count
+            stream, first, self._open = "0", self._open, self._open + count
         self.used_seed = True
         return tuple([draw(self.seed, stream, first + offset, faces) for offset in range(count)])
 

@@ -49,7 +49,7 @@ class _Replay(Table):
         super().__init__(0, (0, 0), script)
         self._thrown = iter(thrown)
 
-    def throw(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> Dice:
+    def throw(self, name: str, count: int, faces: int, singly: bool, roller: str) -> Dice:
         if (dice := next(self._thrown, None)) is None:
             raise _Fork(count, faces, singly, (self.dice_used, self.choices_used, *_locals_alive()))
         return dice

@@ -114,7 +114,7 @@ def explained(s: State, explain: Explainer, ledger: Ledger, arguments: tuple[Any
 
 
 class _Rehearsal(Table):
-    def throw(self, name: str, count: int, faces: int, secret: str | None, singly: bool) -> tuple[int, ...]:
+    def throw(self, name: str, count: int, faces: int, singly: bool, roller: str) -> tuple[int, ...]:
         raise Question(None, name)
 
 

@@ -69,3 +69,8 @@ def test_a_stored_game_with_a_secret_and_a_pending_roll():
 def test_a_stored_view():
     view = hexrules.open_game(FIRST / "outpost.view.json")
     assert (sorted(view.pieces), view.pending.side) == (["depot", "gun", "scout"], "blue")
+
+
+def test_a_seed_gives_the_same_secret_dice():
+    roll = open_scenario(FIRST / "outpost.json").new_game(1).apply("scout move 0304").rolls[0]
+    assert (roll.secret, roll.dice) == ("red", (5, 3))

@@ -44,8 +44,7 @@ def twins(rules, seed, random):
     start = rules.new_game(scenario, seed=seed)
     ahead = [str(order).split() for unit in units(start) for order in start.legal_orders(unit)]
     label = random.choice([words[2] for words in ahead if words[1] == "move" and words[0] < "unit3"] or LABELS)
-    # Two fields in one hex would take turns at one order's secret dice: the same odds, but not the same dice.
-    elsewhere = random.sample([other for other in LABELS if other != label], 4)
+    elsewhere = random.sample(LABELS, 4)
     pieces |= {f"mines{other}": {"kind": "Minefield", "side": "red", "hex": other} for other in elsewhere}
     secret = {"secret": {"kind": "Minefield", "side": "red", "hex": label}}
     return (
@@ -95,6 +94,23 @@ def compare(rules, seed):
 def test_nothing_depends_on_a_minefield_that_is_not_found(rules):
     met = sum((compare(rules, seed) for seed in SEEDS), Counter())
     assert set(met) == {"hit", "trodden", "shelled", "cleared"}
+
+
+def test_a_minefield_that_misses_changes_nothing_for_another_in_its_hex(rules):
+    mech = {"a": {"counter": "drover", "side": "blue", "hex": "0405", "facing": "N"}}
+    field, heard = {"kind": "Minefield", "side": "red", "hex": "0404"}, []
+    for seed in range(40):
+        bare, mined = (
+            rules.new_game(
+                {"game": {"phase": "movement"}, "board": {"size": "8x8"}, "pieces": mech | fields}, seed=seed
+            )
+            for fields in ({"other": field}, {"secret": field, "other": field})
+        )
+        one, other = (game.apply("a move 0404", side="blue") for game in (bare, mined))
+        if not found(mined):
+            assert one == other
+            heard.append(bool(one.log))
+    assert set(heard) == {True, False}
 
 
 def test_the_comparison_notices_a_rule_that_leaks(tmp_path):
