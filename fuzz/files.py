@@ -32,7 +32,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 from generator import Generator  # noqa: E402
 from rulebooks import compiled  # noqa: E402
-from test_megamek_units import MECH, blk  # noqa: E402
+from test_megamek_units import MECH, tank  # noqa: E402
 from test_vasl import ROAD, WOODS, Picture  # noqa: E402
 
 SLOW = 10
@@ -78,12 +78,13 @@ def scramble(data, chance):
 
 
 def rule_files(files, folder, chance):
-    texts = [path.read_text("utf-8") for path in (*sorted(ROOT.glob("tests/language/*.rules")), *files)]
+    sound = sorted(ROOT.glob("tests/language/*.rules"))
+    texts = [path.read_text("utf-8") for path in (*sound, *files)]
     texts += [case for path in sorted(ROOT.glob("tests/mistakes/*")) for case in path.read_text("utf-8").split("# ---")]
     texts = [re.sub(r"(?m)^(#|include).*\n", "", text) for text in texts]
     while True:
         luck = chance.random()
-        text = Generator(luck).ruleset() if luck < 0.02 else chance.choice(texts[:13] if luck < 0.7 else texts)
+        text = Generator(luck).ruleset() if luck < 0.02 else chance.choice(texts[: len(sound)] if luck < 0.7 else texts)
         (path := folder / "input.rules").write_text(mutate(text, chance, 0.03), "utf-8")
         yield path, use_rules
 
@@ -117,7 +118,7 @@ def use_scenario(path):
 def megamek(files, folder, chance):
     rules = hexrules.load("fortifications")
     texts = [(path.suffix, path.read_text("latin-1")) for path in (ROOT / "examples" / "mill_ford.board", *files)]
-    texts += [(".mtf", MECH), (".blk", blk())]
+    texts += [(".mtf", MECH), (".blk", tank())]
 
     def use(path):
         unit = {"board": {"size": "2x2"}, "pieces": {"a": {"file": str(path), "hex": "0101"}}}
