@@ -41,6 +41,14 @@ def check_invariants(game):
     assert not state.journal and not state.depth
 
 
+def carry_out(game, order, chance):
+    """Play an order to its end, making its choices at random."""
+    result = game.apply(order)
+    while result.pending:
+        result = game.answer(chance.choice(result.pending.choices))
+    return result
+
+
 class Player:
     def __init__(self, game, chance, tally):
         self.game, self.chance, self.tally = game, chance, tally
@@ -88,12 +96,6 @@ class Player:
                 return self.chance.choice([order for order in orders if order.action == action])
         raise AssertionError("a dead end: no order is allowed")
 
-    def play(self, order):
-        result = self.game.apply(order)
-        while result.pending:
-            result = self.game.answer(self.chance.choice(result.pending.choices))
-        return result
-
     def attempt(self, text):
         game, before = self.game, position(self.game)
         try:
@@ -105,7 +107,7 @@ class Player:
         assert verdict.ok != bool(verdict.refusals) and position(game) == before
         answers = self.chance.getstate()
         try:
-            result = self.play(order)
+            result = carry_out(self.game, order, self.chance)
         except (Refused, OrderError):
             table = game._state.table
             by_chance = order.rolls or order.choices or table.rolls or table.answers_used
@@ -122,7 +124,9 @@ class Player:
         assert position(game) == before, f"undoing `{order}` changed the game"
         check_invariants(game)
         self.chance.setstate(answers)
-        assert self.play(order) == result and position(game) == after, f"`{order}` went another way the second time"
+        assert carry_out(self.game, order, self.chance) == result and position(game) == after, (
+            f"`{order}` went another way the second time"
+        )
         if order.piece in game.pieces:
             dict(game.pieces[order.piece])
         self.tally["played"] += 1
@@ -132,7 +136,7 @@ class Player:
             if self.game.allows("next"):
                 return
             with contextlib.suppress(Refused):
-                self.play(self.legal_order())
+                carry_out(self.game, self.legal_order(), self.chance)
         raise AssertionError(f"a dead end: the phase cannot be ended. {self.game.check('next').refusals[0].text}")
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from random_play import carry_out
 
 import hexrules
 
@@ -98,12 +99,6 @@ def random_order(game, piece, dice):
     if action in ("delay", "esb", "fire"):
         return f"{piece} {action} {'C3' if action == 'fire' else 1}"
     return dice.choice(by_action[action])
-
-
-def carry_out(game, order, dice):
-    game.apply(order)
-    while game.pending:
-        game.answer(dice.choice(game.pending.choices))
 
 
 def end_phase(game, dice):

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from battlefields import battlefield, random_order, units
+from random_play import carry_out
 
 import hexrules
 from hexrules.scenario_files import open_scenario
@@ -55,21 +56,14 @@ def test_house_rules_combine(names):
     assert game.apply("drover move 0909").cost == (3 if "fog_and_night" in names else 1)
 
 
-def settle(game, order, random):
-    result = game.apply(order)
-    while game.pending:
-        result = game.answer(random.choice(game.pending.choices))
-    return result.log
-
-
 def end_phase(game, random):
     """Reach `next`, if need be by giving way. Each unit does that once at most, so this ends."""
     log = []
     while not game.allows("next"):
         stuck = [unit for unit in units(game) if game.allows(f"{unit} give_way")]
         assert stuck, f"A dead end: {game.check('next').refusals}"
-        log += settle(game, f"{stuck[0]} give_way", random)
-    return log + settle(game, "next", random)
+        log += carry_out(game, f"{stuck[0]} give_way", random).log
+    return log + carry_out(game, "next", random).log
 
 
 def assert_lawful(game):
@@ -90,7 +84,7 @@ def random_game(rules, seed):
         for _ in range({"movement": 80, "weapon_attack": 30}.get(game.phase, 0)):
             order = random_order(game, random.choice(units(game)), random)
             if order and game.allows(order):
-                log += settle(game, order, random)
+                log += carry_out(game, order, random).log
         log += end_phase(game, random)
         assert_lawful(game)
     return log

@@ -101,8 +101,9 @@ def test_a_kept_view_shows_the_same_and_holds_no_secret(rules, way, side, tmp_pa
 
 @pytest.mark.parametrize("seed", range(9))
 def test_views_of_random_games_are_kept(rules, seed, tmp_path):
+    game = played(rules, seed)
     for side in ("west", "east"):
-        view = played(rules, seed).view(side)
+        view = game.view(side)
         assert sight(through_a_file(view, tmp_path)) == sight(view)
 
 

@@ -3,6 +3,7 @@ from itertools import product
 from math import comb
 
 import pytest
+from rulebooks import compiled
 
 import hexrules
 
@@ -66,10 +67,8 @@ rule still_in on volley, doubles:
 
 
 @pytest.fixture(scope="module")
-def rules(tmp_path_factory):
-    path = tmp_path_factory.mktemp("odds") / "fair.rules"
-    path.write_text(FAIR)
-    return hexrules.load(path)
+def rules():
+    return compiled(FAIR)
 
 
 @pytest.fixture

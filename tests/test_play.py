@@ -4,6 +4,7 @@ import pickle
 from fractions import Fraction
 
 import pytest
+from rulebooks import compiled
 
 import hexrules
 
@@ -59,10 +60,8 @@ PIECES = {
 
 
 @pytest.fixture(scope="module")
-def rules(tmp_path_factory):
-    path = tmp_path_factory.mktemp("play") / "duel.rules"
-    path.write_text(DUEL)
-    return hexrules.load(path)
+def rules():
+    return compiled(DUEL)
 
 
 @pytest.fixture

@@ -122,10 +122,6 @@ class Workbench:
         self.page.locator(f'#counters [data-piece="{piece}"]').click()
         self.settle()
 
-    def order(self, text):
-        self.page.get_by_label("Type an order").fill(text)
-        self.press("Enter")
-
     def costs(self):
         """The cost that the map shows in each hex."""
         script = "(all) => Object.fromEntries(all.map((each) => [each.dataset.hex, each.textContent]))"
