@@ -24,6 +24,12 @@ _REPEATED = re.compile(r"(.+?)\s+times\s+([0-9]{1,3})", re.IGNORECASE)
 _MOST_TOLD = 8
 
 
+def repeated(order: str) -> tuple[str, int]:
+    """An example's order without its `times N`, and how often it is given."""
+    found = _REPEATED.fullmatch(order)
+    return (found[1], int(found[2])) if found else (order, 1)
+
+
 class Outcome(NamedTuple):
     """An example passed if it has no problems."""
 
@@ -154,8 +160,7 @@ class _Run:
         return game
 
     def _order(self, game: Game, step: syntax.Order, may_be_refused: bool) -> None:
-        repeated = _REPEATED.fullmatch(step.text)
-        text, times = (repeated[1], int(repeated[2])) if repeated else (step.text, 1)
+        text, times = repeated(step.text)
         for _ in range(times):
             self.verdict, self.result = game.check(text), None
             try:

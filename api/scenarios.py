@@ -163,14 +163,15 @@ class _Files:
     def pieces(self, entries: Any, keys: Keys) -> Any:
         if not isinstance(entries, Mapping) or len(entries) > limits.PIECES:
             return entries
-        pieces = dict(entries)
+        pieces = {}
         for name, entry in entries.items():
             if isinstance(entry, Mapping) and "file" in entry:
-                del pieces[name]
                 with self._at((*keys, name, "file")):
                     pieces[name] = _corrected(self._kept("unit", entry["file"], self._read_unit), entry)
+            else:
+                pieces[name] = entry
         self.lacks_pieces |= len(pieces) < len(entries)
-        return {name: pieces[name] for name in entries if name in pieces}
+        return pieces
 
     @contextmanager
     def _at(self, keys: Keys) -> Iterator[None]:

@@ -10,7 +10,7 @@ from typing import Any, TypeGuard
 
 from hexrules.compiler import syntax
 from hexrules.compiler.claims import Claim, Claims, Denial, every, some
-from hexrules.compiler.laws import BANS
+from hexrules.compiler.laws import shapes
 from hexrules.compiler.program import Clause, Expr, Law, Op, Target, free_names, walk
 from hexrules.compiler.reach import ReachPlan
 from hexrules.compiler.report import BUILT_IN, place
@@ -267,7 +267,7 @@ def _unpaid_costs(program: Program) -> Iterator[Finding]:
     used = paid | {each.call.name.text for each in nodes_in(tuple(declarations)) if isinstance(each, syntax.CostOf)}
     prices: dict[Span, list[str]] = {}
     for action in actions:
-        spans = [each.span for law in action.laws for each in law.clauses if each.verb not in (*BANS, "waive")]
+        spans = [each.span for law in action.laws for each in law.clauses if shapes(each)]
         written = linked.declared.get(("target", action.name))
         spans += [written.cost.span] if written and written.cost else []
         # A game that prices an action itself leaves the paying to its players.
@@ -302,7 +302,7 @@ def _never_reached(program: Program) -> Iterator[Finding]:
             yield node.name.span, f"No action is in the group `{name}`.", f"Write `is {name}` after an action's name."
         elif isinstance(node, syntax.Rule):
             names = [each.name.text for each in node.targets if not each.owner]
-            is_top = not any(linked.changes.layer_of(node.span).file in layer.ancestors for layer in linked.layers)
+            is_top = linked.changes.layer_of(node.span).file in {layer.file for layer in linked.tops}
             if is_top and len(names) == len(node.targets) and reached.isdisjoint(names) and reached_ever & {*names}:
                 message = f"`{name}` never applies, since nothing leads to {_listed(names)} any more."
                 yield node.name.span, message, "It was removed, or what did it was removed or replaced."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hexrules.compiler import names, syntax
 from hexrules.compiler.limits import MAX_ALTERNATIVES
-from hexrules.compiler.operations import NO, NO_VALUE, convert, local, logic, negation, op, retyped
+from hexrules.compiler.operations import NO, NO_VALUE, bare, convert, local, logic, negation, op, retyped
 from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Var
 from hexrules.compiler.report import Mistake
 from hexrules.compiler.scope import Facts, Scope
@@ -278,8 +278,7 @@ def _membership(checker: Checker, node: syntax.Comparison, scope: Scope) -> Test
 
 def contains(item: Expr, source: Expr) -> Expr:
     """`item in source`, in the quickest form that means the same."""
-    while isinstance(source, Op) and source.name == "narrow":
-        source = source.operands[0]
+    source = bare(source)
     if isinstance(source, Const) and required(item.type).item is None:
         return op(FLAG, "among", item, detail=frozenset(source.value))
     if isinstance(source, Op) and source.name == "neighbors" and item.type == HEX:

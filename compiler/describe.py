@@ -6,7 +6,7 @@ from typing import Any
 
 from hexrules.compiler import syntax
 from hexrules.compiler.attributes import is_printable
-from hexrules.compiler.program import Const, Expr, Field, Target
+from hexrules.compiler.program import Const, Field, Target
 from hexrules.compiler.world import Program
 from hexrules.runtime.grid import grid_of
 from hexrules.runtime.plain import Writer, to_json
@@ -26,8 +26,9 @@ def describe_types(program: Program) -> dict[str, Any]:
     }
 
 
-def default_for(program: Program, field: Field, kind: str) -> Expr | None:
-    return next((field.values[owner] for owner in program.lineages[kind] if owner in field.values), None)
+def writer_of(program: Program) -> Writer:
+    vocabulary = Vocabulary(describe_types(program))
+    return Writer(vocabulary, grid_of(*vocabulary.grid, 1, 1))
 
 
 def has_actor(program: Program, target: Target) -> bool:
@@ -37,14 +38,13 @@ def has_actor(program: Program, target: Target) -> bool:
 
 def describe(program: Program) -> dict[str, Any]:
     description, layers = describe_types(program), program.linked.layers
-    vocabulary = Vocabulary(description)
-    writer = Writer(vocabulary, grid_of(*vocabulary.grid, 1, 1))
+    writer = writer_of(program)
 
     def plain(value: Const) -> Any:
         return to_json(writer.write(value.type, value.value))
 
     def attribute(field: Field, kind: str) -> dict[str, Any]:
-        default = default_for(program, field, kind) if field.stored else None
+        default = program.default_for(field, kind) if field.stored else None
         entry = {
             "type": str(field.type),
             "column": field.column,
@@ -81,12 +81,11 @@ def describe(program: Program) -> dict[str, Any]:
         }
 
     names = {layer.file: layer.header.name.text for layer in layers}
-    tops = [layer for layer in layers if not any(layer.file in other.ancestors for other in layers)]
     helps = {node.name.text: node.help for node in program.linked.each(syntax.Option)}
     targets = program.targets.values()
     return {
-        "name": " + ".join(names[layer.file] for layer in tops),
-        "title": " + ".join(layer.header.title or names[layer.file] for layer in tops),
+        "name": " + ".join(names[layer.file] for layer in program.linked.tops),
+        "title": program.linked.title,
         "rulesets": [
             {
                 "name": names[layer.file],

@@ -63,24 +63,6 @@ def reachable(program: Program, *roots: Any) -> Iterator[Any]:
                 visit((done, "done"), lambda done=done: (questions_of(done), deeds_of(done)))
 
 
-def statements_run(program: Program, target: Target) -> Iterator[Any]:
-    """Every node in a target's blocks, and in those of the events and actions that they set off."""
-    waiting, seen = [target], {target}
-    while waiting:
-        for node in walk(deeds_of(waiting.pop())):
-            yield node
-            if (done := events_of(program, node)) and done not in seen:
-                seen.add(done)
-                waiting.append(done)
-
-
-def may_refuse_late(program: Program, target: Target) -> bool:
-    """Whether an action does another action, which could refuse it when it is already under way."""
-    return any(
-        type(node) is Do and program.targets[node.target].what == "action" for node in statements_run(program, target)
-    )
-
-
 def coming_to(program: Program, test: Callable[[Any], bool]) -> set[str]:
     """The targets whose blocks, or those of what they set off, hold a node that passes the test."""
     found, callers = set(), defaultdict(set)
@@ -95,6 +77,11 @@ def coming_to(program: Program, test: Callable[[Any], bool]) -> set[str]:
         waiting += (new := callers[waiting.pop()] - found)
         found |= new
     return found
+
+
+def refusing_late(program: Program) -> set[str]:
+    """The targets that do an action, which could refuse them when they are already under way."""
+    return coming_to(program, lambda node: type(node) is Do and program.targets[node.target].what == "action")
 
 
 def worked_out_defaults(program: Program) -> list[Field]:

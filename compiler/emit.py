@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from hexrules.compiler.describe import describe, has_actor
-from hexrules.compiler.effects import coming_to, deeds_of, worked_out_defaults
+from hexrules.compiler.effects import coming_to, deeds_of, refusing_late, worked_out_defaults
 from hexrules.compiler.emit_clauses import Mode
 from hexrules.compiler.emit_expressions import Expressions, as_tuple, literal
 from hexrules.compiler.emit_reach import emit_reach
@@ -20,7 +20,6 @@ from hexrules.compiler.program import (
     REST,
     Choose,
     Create,
-    Do,
     Expr,
     Field,
     Fold,
@@ -119,9 +118,7 @@ class Emitter:
 
     @cached_property
     def refusing_late(self) -> set[str]:
-        """The targets that do an action, which could refuse them when they are already under way."""
-        targets = self.program.targets
-        return coming_to(self.program, lambda node: type(node) is Do and targets[node.target].what == "action")
+        return refusing_late(self.program)
 
     @property
     def removes(self) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hexrules.compiler.listing import Function
-from hexrules.compiler.operations import local
+from hexrules.compiler.operations import bare, local
 from hexrules.compiler.program import Const, Expr, Fold, Loop, Maybe, Op, Read, Var, free_names, substitute, walk
 from hexrules.compiler.report import BUILT_IN
 from hexrules.compiler.types import DIRECTION, FLAG, HEX, NUMBER, SIDE, TEXT, WHOLE, required
@@ -101,12 +101,6 @@ def literal(value: Any) -> str:
 
 def as_tuple(items: Sequence[str]) -> str:
     return f"({', '.join(items)}{',' * (len(items) == 1)})"
-
-
-def bare(expr: Expr) -> Expr:
-    while isinstance(expr, Op) and expr.name == "narrow":
-        expr = expr.operands[0]
-    return expr
 
 
 def _is_long(held: Type) -> bool:

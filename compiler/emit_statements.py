@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hexrules.compiler import program as ir
+from hexrules.compiler.effects import events_of
 from hexrules.compiler.emit_expressions import Expressions, literal
 from hexrules.compiler.listing import Function
 from hexrules.compiler.operations import local
@@ -91,8 +92,7 @@ class Statements:
     def _write(self, node: ir.Write) -> None:
         code, function, column = self.code, self.function, node.field.column
         owner, value = code(node.owner), code(node.value)
-        arrived = self.program.targets["arrived"]
-        if column in ("hex", "carrier") and arrived.laws:
+        if arrived := events_of(self.program, node):
             function.line(f"{(moved := function.temporary('moved'))} = s.{_BY_METHOD[column]}({owner}, {value})")
             with function.loop(arrival := function.temporary("arrival"), moved):
                 self._do(arrived, arrival)

@@ -48,7 +48,7 @@ STAGES = (
 )
 
 
-def shapes(clause: Clause) -> bool:
+def shapes(clause: Clause | syntax.Clause) -> bool:
     return clause.verb not in (*BANS, "waive")
 
 

@@ -71,6 +71,15 @@ class Linked:
     removed: set[tuple[str, str]] = field(default_factory=set)
     additions: list[syntax.Declaration] = field(default_factory=list)
 
+    @property
+    def tops(self) -> list[Layer]:
+        """The layers that no other extends."""
+        return [layer for layer in self.layers if not any(layer.file in other.ancestors for other in self.layers)]
+
+    @property
+    def title(self) -> str:
+        return " + ".join(layer.header.title or layer.header.name.text for layer in self.tops)
+
     def each(self, node_type: type) -> list[Any]:
         return [node for key, node in self.declared.items() if type(node) is node_type and key not in self.removed]
 

@@ -90,6 +90,13 @@ def retyped(expr: Expr, held: Type) -> Expr:
     return expr if expr.type == held else op(held, "narrow", expr)
 
 
+def bare(expr: Expr) -> Expr:
+    """The value as it was before it was `retyped`."""
+    while isinstance(expr, Op) and expr.name == "narrow":
+        expr = expr.operands[0]
+    return expr
+
+
 def _differs(held: Type, wanted: Type) -> bool:
     return (held.core, wanted.core) in (("whole", "number"), ("Hex", "Place"))
 

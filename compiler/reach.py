@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hexrules.compiler import program as ir
-from hexrules.compiler.effects import deeds_of, events_of, may_refuse_late, questions_of, reachable
-from hexrules.compiler.operations import YES
+from hexrules.compiler.effects import deeds_of, events_of, questions_of, reachable, refusing_late
+from hexrules.compiler.operations import YES, bare
 from hexrules.compiler.polarity import Polarity, Way, Ways
 from hexrules.compiler.program import Block, Field, Op, Read, Target, Var, walk
 from hexrules.compiler.syntax import Span
@@ -53,8 +53,7 @@ def _searched(target: Target) -> Target:
 
 
 def _is_actor(target: Target, expr: ir.Expr) -> bool:
-    while isinstance(expr, Op) and expr.name == "narrow":
-        expr = expr.operands[0]
+    expr = bare(expr)
     return isinstance(expr, Var) and expr.name == target.parameters[0].var.name
 
 
@@ -66,6 +65,7 @@ class ReachPlan:
         self.program = program
         names, then = program.reach
         self.then = program.targets[then] if then else None
+        self._may_refuse_to_end = then is not None and then in refusing_late(program)
         certain = [
             name for name in names if not any(type(node) in UNCERTAIN for node in walk(program.targets[name].body))
         ]
@@ -119,7 +119,7 @@ class ReachPlan:
         """All that decides whether a route may end."""
         if self.then is None:
             return ()
-        return questions_of(self.then), deeds_of(self.then) if may_refuse_late(self.program, self.then) else ()
+        return questions_of(self.then), deeds_of(self.then) if self._may_refuse_to_end else ()
 
     def reads(self, *nodes: Any) -> set[Field]:
         return {node.field for node in reachable(self.program, *nodes) if type(node) is Read}
@@ -179,8 +179,6 @@ class ReachPlan:
     def is_lean(self) -> bool:
         """Whether steps change nothing but their own piece, never ask what stands where, and count only cost."""
         if any(type(node) in (ir.Create, ir.Remove, ir.Advance) for node in self.statements) or len(self.burdens) > 1:
-            return False
-        if any(target.what == "action" for target in self.searched.values() if target not in self.actions):
             return False
         if any(type(node) is ir.Do and self.searched[node.target].what == "action" for node in self.statements):
             return False

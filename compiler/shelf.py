@@ -70,28 +70,25 @@ class Shelf:
     def __init__(self, texts: Mapping[str, str] | None = None, disk: bool = True) -> None:
         self._given, self._disk = dict(texts or {}), disk
         self.texts: dict[str, str] = {}
-        self.absent: set[str] = set()
 
     def read(self, file: str, beside: str | None = None) -> str | None:
         """A file's text, or None if there is none. One that `beside` asks for must lie in that file's folder."""
         if file not in self.texts:
             text = self._given.get(file)
             if text is None and self._disk:
-                text = _from_disk(file, beside)
+                text = self._from_disk(file, beside)
             if text is None:
-                self.absent.add(file)
                 return None
             self.texts[file] = text
         return self.texts[file]
 
-
-def _from_disk(file: str, beside: str | None) -> str | None:
-    path = path_of(file)
-    if beside is not None:
-        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(path_of(beside).parent)):
-            raise FileError(Diagnostic("This lies outside the ruleset's folder, so it may not be read.", file))
-        if not os.path.lexists(path):
+    def _from_disk(self, file: str, beside: str | None) -> str | None:
+        path = path_of(file)
+        if beside is not None:
+            if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(path_of(beside).parent)):
+                raise FileError(Diagnostic("This lies outside the ruleset's folder, so it may not be read.", file))
+            if not os.path.lexists(path):
+                return None
+        elif file.startswith(SHIPPED) and not os.path.isfile(path):
             return None
-    elif file.startswith(SHIPPED) and not os.path.isfile(path):
-        return None
-    return read_text(path, file)
+        return read_text(path, file)

@@ -253,12 +253,7 @@ class BlockChecker:
             values.append(self.checker.expect(value, scope, field.type))
         for field in program.fields_of(kind.name).values():
             given = field in fields or (counter and field.name in counter.values)
-            if (
-                field.stored
-                and not given
-                and field.type != UNKNOWN
-                and not has_default(field, program.lineages[kind.name])
-            ):
+            if field.stored and not given and field.type != UNKNOWN and program.default_for(field, kind.name) is None:
                 raise Mistake(
                     written.span,
                     f"A new {kind} needs `{field.name}`.",
@@ -267,7 +262,3 @@ class BlockChecker:
         var, origin = local(kind, node.name.text), self.checker.expect(node.origin, scope, PIECE)
         created = ir.Create(node.span, var, written.text if counter else None, origin, tuple(fields), tuple(values))
         return [created], scope.bind(node.name.text, var)
-
-
-def has_default(field: ir.Field, lineage: tuple[str, ...]) -> bool:
-    return any(kind in field.values for kind in lineage)

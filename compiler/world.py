@@ -9,7 +9,7 @@ from typing import Any
 from hexrules.compiler import syntax
 from hexrules.compiler.limits import MAX_TYPE_DEPTH
 from hexrules.compiler.link import Linked
-from hexrules.compiler.program import Const, Field, Table, Target
+from hexrules.compiler.program import Const, Expr, Field, Table, Target
 from hexrules.compiler.report import Mistake, Report
 from hexrules.compiler.types import SCALARS, depth, optional
 from hexrules.runtime.errors import suggestion
@@ -85,6 +85,9 @@ class Program:
     def family(self, kind: str) -> frozenset[str]:
         """A kind and all its sub-kinds."""
         return frozenset(name for name, lineage in self.lineages.items() if kind in lineage)
+
+    def default_for(self, field: Field, kind: str) -> Expr | None:
+        return next((field.values[owner] for owner in self.lineages[kind] if owner in field.values), None)
 
     def is_thing(self, held: Type) -> bool:
         return held.name in self.lineages and held.name not in ONE_OF_A_KIND

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from hexrules.runtime import limits
 from hexrules.runtime.errors import Diagnostic, FileError, Keys
 
 MOST_DEPTH = 32
@@ -115,7 +116,7 @@ class _Builder:
         return FileError([*self.problems, self.document.at(spot, Diagnostic(message, hint=hint))])
 
     def complain(self, spot: Spot, message: str, hint: str) -> None:
-        if len(self.problems) >= 50:
+        if len(self.problems) >= limits.ERRORS:
             raise FileError(self.problems)
         self.problems.append(self.document.at(spot, Diagnostic(message, hint=hint)))
 

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from hexrules.formats.text import read_text
+from hexrules.runtime import limits
 from hexrules.runtime.errors import DataWarning, Diagnostic, ScenarioError
-
-MOST_HEXES = 250_000
 
 # The flag for each level of a terrain, from level 1. The last serves all higher levels.
 FLAGS = {
@@ -157,8 +156,8 @@ def _size(words: list[str]) -> tuple[int, int]:
     columns, rows = (_whole(word, "A size") for word in words)
     if columns < 1 or rows < 1:
         raise ValueError(f"A board of {columns} by {rows} has no hexes.")
-    if columns * rows > MOST_HEXES:
-        raise ValueError(f"A board of {columns} by {rows} is past the limit of {MOST_HEXES:,} hexes.")
+    if columns * rows > limits.HEXES:
+        raise ValueError(f"A board of {columns} by {rows} is past the limit of {limits.HEXES:,} hexes.")
     return columns, rows
 
 

@@ -46,7 +46,7 @@ def read_board(vocabulary: Vocabulary, data: Any, base: Board | None = None, rea
     problems.report()
     board = Board(vocabulary, grid_for(vocabulary, data, base))
     reader = reader or Reader(vocabulary, board.grid)
-    for kind, section, size, places in (("Hex", "hexes", 1, _hexes), ("Hexside", "hexsides", 3, _hexsides)):
+    for kind, section, size, places in (("Hex", "hexes", 1, _hexes), ("Hexside", "hexsides", 3, read_chain)):
         for attribute in vocabulary.stored(kind):
             kept = base.columns[attribute.column] if base else None
             board.columns[attribute.column] = kept or [reader.default(attribute)] * (size * board.grid.size)
@@ -129,10 +129,6 @@ def _hexes(part: str, grid: Grid) -> list[int]:
     (left, right), (top, bottom) = map(sorted, zip(*map(grid.position, corners), strict=True))
     spots = (grid.at(column, row) for column in range(left, right + 1) for row in range(top, bottom + 1))
     return [place for place in spots if place]
-
-
-def _hexsides(part: str, grid: Grid) -> list[int]:
-    return read_chain(part, grid)
 
 
 def board_data(writer: Writer, columns: Mapping[str, Any]) -> dict[str, Any]:

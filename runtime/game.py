@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from .ruleset import Ruleset
 
 
+def _order_error(problem: Unreadable) -> OrderError:
+    return OrderError(Diagnostic(problem.message, hint=problem.hint))
+
+
 def _value_name(name: object) -> str:
     if not isinstance(name, str):
         raise OrderError(f"The name of a value is text, but this is {quoted(name)}.")
@@ -185,7 +189,7 @@ class Game:
         try:
             return Binder(self._state).thing(name, "Piece")
         except Unreadable as problem:
-            raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+            raise _order_error(problem) from None
 
     def value(self, name: str, /, *arguments: Any, **named: Any) -> Any:
         """A named value, such as a die modifier."""
@@ -215,7 +219,7 @@ class Game:
         try:
             return values[found], Binder(self._state).arguments(parameters, arguments, named)
         except Unreadable as problem:
-            raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+            raise _order_error(problem) from None
 
     def reach(self, piece: str) -> Reach:
         """The cheapest route to each hex that a piece can get to."""
@@ -251,7 +255,7 @@ class Game:
         try:
             return member(name, dict.fromkeys((*self._state.sides, NEUTRAL)), "a side in this game")
         except Unreadable as problem:
-            raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+            raise _order_error(problem) from None
 
     def _play(self, order: Order, action: Action, arguments: Any, script: Script, listener: str | None) -> Result:
         if isinstance(arguments, str):
@@ -396,5 +400,5 @@ def _read_answer(question: Question, answer: tuple[Any, ...]) -> str | tuple[int
         if len(dice) != question.dice or not all(1 <= die <= question.faces for die in dice):
             raise Unreadable(f"Give {question.dice} single dice, each from 1 to {question.faces}.")
     except Unreadable as problem:
-        raise OrderError(Diagnostic(problem.message, hint=problem.hint)) from None
+        raise _order_error(problem) from None
     return dice

@@ -214,7 +214,7 @@ def check_undo(state: State, changes: list[Change]) -> None:
     with suppress(Unreadable):
         if len(things) == len(state.name) or all(
             renumber(attribute.type, value, things) == value
-            for attribute in state.vocabulary.references()
+            for attribute in state.vocabulary.references
             for column in [getattr(earlier, attribute.column)]
             for value in (column.values() if isinstance(column, dict) else column)
         ):

@@ -26,7 +26,6 @@ __all__ = [
     "CLOCKS",
     "Bands",
     "Fraction",
-    "Ledger",
     "Refusing",
     "Stopped",
     "Type",

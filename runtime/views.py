@@ -34,7 +34,7 @@ def seen_by(state: State, side: str) -> State:
         values = getattr(state, column)
         setattr(view, column, [values[thing] for thing in kept])
     view.owner = [owner if owner is None else renumbered[owner] for owner in view.owner]
-    for attribute in state.vocabulary.references():
+    for attribute in state.vocabulary.references:
         values = view.column(attribute.column)
         for index in values if isinstance(values, dict) else range(len(values)):
             values[index] = renumber(attribute.type, values[index], renumbered)

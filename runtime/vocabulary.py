@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from .grid import compass
@@ -113,17 +114,18 @@ class Vocabulary:
     def refers_to_things(self, attribute: Attribute) -> bool:
         return attribute.type.core in self.things or attribute.type.core == "Place"
 
-    def references(self) -> list[Attribute]:
+    @cached_property
+    def references(self) -> tuple[Attribute, ...]:
         """Every stored attribute that can hold a piece or a part."""
         stored = {attribute.column: attribute for kind in self.kinds for attribute in self.stored(kind)}
-        return [attribute for attribute in stored.values() if self.refers_to_things(attribute)]
+        return tuple(filter(self.refers_to_things, stored.values()))
 
     def loose_references(self, kind: str) -> list[tuple[str, bool]]:
         """The columns that let go of a removed thing of this kind, and whether each holds lists."""
         holders = (*self.kinds[kind].lineage, "Place")
         return [
             (attribute.column, attribute.type.name == "list")
-            for attribute in self.references()
+            for attribute in self.references
             if attribute.type.item and attribute.type.item.name in holders and attribute.column != "carrier"
         ]
 

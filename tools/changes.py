@@ -9,15 +9,14 @@ from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
 from hexrules.compiler import syntax
-from hexrules.compiler.describe import describe_types
+from hexrules.compiler.describe import writer_of
 from hexrules.compiler.program import REST, Table
 from hexrules.compiler.syntax import Span
 from hexrules.compiler.tables import key_name
 from hexrules.compiler.types import DIRECTION, WHOLE, is_numeric
 from hexrules.compiler.world import Program
-from hexrules.runtime.grid import grid_of
 from hexrules.runtime.plain import Writer, spoken
-from hexrules.runtime.vocabulary import Type, Vocabulary
+from hexrules.runtime.vocabulary import Type
 
 _MISSING = object()
 
@@ -82,11 +81,6 @@ def source_of(program: Program, span: Span) -> str:
     """The lines of a declaration, as written."""
     last = span.end_line - (span.end_column <= 1)
     return dedent("\n".join(program.report.lines(span.file)[span.line - 1 : last])).strip()
-
-
-def writer_of(program: Program) -> Writer:
-    vocabulary = Vocabulary(describe_types(program))
-    return Writer(vocabulary, grid_of(*vocabulary.grid, 1, 1))
 
 
 def _entries(program: Program) -> Iterator[tuple[tuple[str, ...], _Entry]]:

@@ -74,11 +74,14 @@ def journey(game: Game, reach: Reach, piece: str, label: str, facing: str | int 
         route = reach.facings(label).get(str(facing).upper())
     if route is not None:
         return Journey(True, route.cost, route.facing, *walk.retrace(route._node), None)
+    unexplained = Journey(False, None, None, [], [], None)
+    if label in reach:
+        return unexplained
     near = [node for node in reach._ends if node[3][0] in grid.neighbors[place]]
     near.sort(key=lambda node: walk.turn_towards(node, place))
     attempts = [attempt for node in near[:_MOST_APPROACHES] for attempt in walk.attempts(node, place)]
-    if label in reach or not attempts:
-        return Journey(False, None, None, [], [], None)
+    if not attempts:
+        return unexplained
     _, node, verdict = min(attempts, key=lambda attempt: attempt[0])
     return Journey(False, None, None, *walk.retrace(node), verdict)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from hexrules.compiler import syntax
 from hexrules.compiler.attributes import is_printable
-from hexrules.compiler.describe import default_for, has_actor
+from hexrules.compiler.describe import has_actor, writer_of
 from hexrules.compiler.program import REST, Const, Table, Target
 from hexrules.compiler.report import BUILT_IN
 from hexrules.compiler.types import FLAG, TEXT, is_numeric, required
@@ -19,7 +19,7 @@ from hexrules.runtime.vocabulary import Type
 from hexrules.tools.aid.edition import FEW_ACTIONS, Edition, actions_in
 from hexrules.tools.aid.pages import Cell, Chart, Line, Mark, Styled, code, row
 from hexrules.tools.aid.wording import TIMES, capital
-from hexrules.tools.changes import cell_at, cell_text, counter_values, entry_name, is_cell, writer_of
+from hexrules.tools.changes import cell_at, cell_text, counter_values, entry_name, is_cell
 
 _MANY = 5
 _DASH = "\N{EN DASH}"
@@ -224,7 +224,7 @@ def _counter(edition: Edition, name: str, values: dict[str, str], columns: list[
 
     def default(column: str) -> str:
         field = program.field_of(kind, column.partition("[")[0])
-        value = field and default_for(program, field, kind)
+        value = field and program.default_for(field, kind)
         if isinstance(value, Const) and is_printable(program, value):
             return _DASH if value.value in (None, ()) else spoken(writer_of(program).write(value.type, value.value))
         return "as usual"

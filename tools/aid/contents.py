@@ -22,19 +22,13 @@ def compose(program: Program, base: Program, only: str | None = None) -> Aid:
     sections += reference(edition) if only in (None, "reference") else ()
     sections = [each for each in sections if each.charts or each.topics or each.title == "Sequence of play"]
     if not sections:
-        sections = [Section("No changes", note=(f"These rules play just as {_title(base)} does.",))]
+        sections = [Section("No changes", note=(f"These rules play just as {base.linked.title} does.",))]
     sections[0] = sections[0]._replace(starts_a_page=False)
     game = program.linked.layers[0].header
     is_overlaid = len(program.linked.layers) > 1
     subtitle = PARTS[only or "play"] + f" for {game.title or game.name.text}" * is_overlaid
     against = " + ".join(layer.header.name.text for layer in base.linked.layers) if edition.changes else ""
-    return Aid(_title(program), subtitle, against, tuple(sections))
-
-
-def _title(program: Program) -> str:
-    layers = program.linked.layers
-    tops = (layer.header for layer in layers if not any(layer.file in other.ancestors for other in layers))
-    return " + ".join(header.title or header.name.text for header in tops)
+    return Aid(program.linked.title, subtitle, against, tuple(sections))
 
 
 def _for_play(edition: Edition, changed: bool) -> Iterator[Section]:

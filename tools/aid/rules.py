@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hexrules.compiler import syntax
-from hexrules.compiler.laws import BANS
+from hexrules.compiler.laws import BANS, shapes
 from hexrules.compiler.program import Let, Loop, Target, walk
 from hexrules.compiler.scope import names_in
 from hexrules.compiler.types import HEX, is_numeric, required
@@ -85,7 +85,7 @@ def _small_print(words: Wording, rule: syntax.Rule, targets: list[Target], in_fu
     """`in_full` also gives a rule's scope and what it sets aside, for a rule that its readers do not know yet."""
     clauses = [each for each in rule.clauses if isinstance(each, syntax.Clause)]
     bans = [each for each in clauses if each.verb in BANS]
-    shaping = [each for each in clauses if each.verb not in (*BANS, "waive")]
+    shaping = [each for each in clauses if shapes(each)]
     # A whole sentence says what it sets, unless that is a figure. A mere label does not.
     if rule.sentence.written.endswith(".") and not all(is_numeric(required(each.type)) for each in targets):
         shaping = []

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Mapping
 
 from hexrules.compiler import syntax
+from hexrules.compiler.describe import writer_of
 from hexrules.compiler.types import FLAG, required
 from hexrules.compiler.world import Program
 from hexrules.runtime.plain import spoken
 from hexrules.runtime.vocabulary import Type
 from hexrules.tools.aid.pages import Line, Styled
-from hexrules.tools.changes import writer_of
 
 TIMES, MINUS = "\N{MULTIPLICATION SIGN}", "\N{MINUS SIGN}"
 _OPERATORS = {"*": f" {TIMES} ", "-": f" {MINUS} ", "..": " to ", "otherwise": ", or failing that ", "mod": " modulo "}

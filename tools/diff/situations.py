@@ -9,10 +9,10 @@ from typing import NamedTuple
 from hexrules.compiler import syntax
 from hexrules.compiler.settings import split
 from hexrules.compiler.world import Program
+from hexrules.examples import repeated
 from hexrules.runtime.reading import Unreadable
 from hexrules.tools.example_writer import Given
 
-_REPEATED = re.compile(r"(.+?)\s+times\s+([0-9]{1,3})", re.IGNORECASE)
 _CHANCE = re.compile(r"\s+(rolls|choose)\s*=\s*([^\s,]+(?:\s*,\s*[^\s,]+)*)", re.IGNORECASE)
 
 
@@ -61,8 +61,7 @@ def situations_in(program: Program) -> Iterator[Situation]:
 
 
 def _steps(text: str) -> list[Step]:
-    repeated = _REPEATED.fullmatch(text)
-    text, times = (repeated[1], int(repeated[2])) if repeated else (text, 1)
+    text, times = repeated(text)
     extras = {name.lower(): [each.strip() for each in items.split(",")] for name, items in _CHANCE.findall(text)}
     dice = tuple(int(each) for each in extras.get("rolls", ()) if re.fullmatch("[0-9]{1,4}", each))
     return [Step(_CHANCE.sub("", text), dice, tuple(extras.get("choose", ())))] * times

@@ -58,7 +58,7 @@ class BoardSheet:
 
     def markup(self) -> str:
         layout, style = self.layout, self.style
-        whole = layout.outline(layout.grid.hexes)
+        whole = layout.rim
         heights = [each for each in style.hexes if each.value is None and each.look["show"] == "height"]
         contours = [contour for each in heights for contour in self._contours(each)]
         patches = [patch for each in style.hexes for patch in self._patches(each)]

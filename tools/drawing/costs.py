@@ -28,7 +28,7 @@ def cost_layers(game: Game, costs: Costs) -> tuple[str, str]:
     if not places:
         return "", ""
     rim, occupied = layout.outline(places), {state.hex[piece] for piece in state.inplay()}
-    veil = tag("path", d=layout.outline(state.grid.hexes) + rim, fill=PAPER, fill_rule="evenodd", opacity=0.3)
+    veil = tag("path", d=layout.rim + rim, fill=PAPER, fill_rule="evenodd", opacity=0.3)
     tags = []
     for place, label in places.items():
         words, (x, y) = _as_printed(costs[label]), layout.centres[place]

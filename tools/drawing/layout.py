@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from hexrules.runtime.grid import Grid
@@ -84,6 +84,11 @@ class Layout:
                 rims[-1].append(corner)
                 corner = onward.pop(corner)
         return rims
+
+    @cached_property
+    def rim(self) -> str:
+        """The outline of the whole board."""
+        return self.outline(self.grid.hexes)
 
     def outline(self, places: Iterable[int], rounded: bool = False) -> str:
         """A path round a group of hexes. A rounded one curves through the middle of each hexside."""

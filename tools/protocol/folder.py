@@ -175,16 +175,7 @@ class FolderShelf(Shelf):
 
     def __init__(self, folder: Folder, texts: Mapping[str, str]) -> None:
         self._folder = folder
-        self._unsaved = {folder.name(file): text for file, text in texts.items()}
-        super().__init__(disk=False)
-
-    def read(self, file: str, beside: str | None = None) -> str | None:
-        if file not in self.texts:
-            text = self._unsaved[file] if file in self._unsaved else self._from_disk(file, beside)
-            if text is None:
-                return None
-            self.texts[file] = text
-        return self.texts[file]
+        super().__init__({folder.name(file): text for file, text in texts.items()})
 
     def _from_disk(self, file: str, beside: str | None) -> str | None:
         path = self._folder.path(file)

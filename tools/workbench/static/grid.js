@@ -3,7 +3,6 @@
 export class Grid {
   constructor(data) {
     Object.assign(this, data);
-    [this.strips, this.length] = this.turned(this.columns, this.rows);
     this.digits = Math.max(2, String(Math.max(this.columns, this.rows)).length);
   }
 
@@ -32,6 +31,11 @@ export class Grid {
   spot(column, row) {
     const [strip, along] = this.turned(column, row);
     return this.turned((strip - 1) * this.strip, (along - 1 + (Math.abs(strip - 1) % 2) / 2) * this.step);
+  }
+
+  /** A path from centre to centre. */
+  through(labels) {
+    return `M${labels.map((label) => this.centre(label).join(" ")).join("L")}`;
   }
 
   centre(label) {

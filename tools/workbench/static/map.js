@@ -82,13 +82,12 @@ function drawRoute() {
   const hexes = route
     ? [state.piece?.attributes.hex, ...route.steps.map((step) => step.hex)].filter((each) => grid.has(each))
     : [];
-  const through = (labels) => `M${labels.map((label) => grid.centre(label).join(" ")).join("L")}`;
   fill(
     byId("route"),
     hexes.length > 0 && [
-      shape("path", { d: through(hexes), class: "halo" }),
-      shape("path", { d: through(hexes) }),
-      route.refused && shape("path", { d: through([hexes.at(-1), hex]), class: "barred" }),
+      shape("path", { d: grid.through(hexes), class: "halo" }),
+      shape("path", { d: grid.through(hexes) }),
+      route.refused && shape("path", { d: grid.through([hexes.at(-1), hex]), class: "barred" }),
     ],
   );
   const risks = (route?.risks ?? []).filter((risk) => grid.has(risk.hex));

@@ -5,7 +5,7 @@ import { afterPause } from "./jobs.js";
 import { goToPiece } from "./map_input.js";
 import { problemList } from "./notices.js";
 import { give, pick, point } from "./play.js";
-import { piecesAt } from "./position.js";
+import { isPiece, piecesAt } from "./position.js";
 import { on, state } from "./state.js";
 import { control, valueOf } from "./values.js";
 import { deed, figure, spaced, spoken } from "./words.js";
@@ -30,7 +30,7 @@ function typedOrder() {
   const text = typed.value.trim();
   const [first] = text.split(/\s/);
   const { actions } = state.rules.description;
-  const isBare = state.piece && actions[first.toLowerCase()]?.has_actor && !Object.hasOwn(state.position.pieces, first);
+  const isBare = state.piece && actions[first.toLowerCase()]?.has_actor && !isPiece(first);
   return isBare ? `${state.piece.name} ${text}` : text;
 }
 

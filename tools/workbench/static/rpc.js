@@ -4,7 +4,6 @@ export class ServerError extends Error {
   constructor({ message, data }) {
     super(message);
     this.kind = data?.kind;
-    this.verdict = data?.verdict;
     this.diagnostics = data?.diagnostics?.length ? data.diagnostics : [{ message, severity: "error" }];
   }
 }

@@ -72,11 +72,7 @@ export const brush = {
   },
 
   show(places) {
-    const line = (place) =>
-      `M${place
-        .split("-")
-        .map((hex) => map.grid.centre(hex).join(" "))
-        .join("L")}`;
+    const line = (place) => map.grid.through(place.split("-"));
     const outlines = places.map((place) => (place.includes("-") ? line(place) : map.grid.hexagon(place, 0.8)));
     fill(byId("stroke"), places.length > 0 && shape("path", { d: outlines.join("") }));
   },

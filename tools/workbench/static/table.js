@@ -24,8 +24,8 @@ async function ownTexts({ rules, files }) {
 
 /** Nothing on the page changes unless all of it works. */
 async function layOut(table, recipe, compiled = null) {
-  const asSaved = table.save?.asSaved && call("game.open", { text: table.save.text });
-  const rules = compiled ?? (await (asSaved || call("rules.load", recipe)));
+  const load = () => (table.save?.asSaved ? call("game.open", { text: table.save.text }) : call("rules.load", recipe));
+  const rules = compiled ?? (await load());
   const { warnings, ...game } = await replay(table, rules.rules, settingUp() ? 0 : table.played);
   const texts = compiled ? recipe.texts : await ownTexts(rules);
   Object.assign(state, game, { rules, table: { ...table, compiled: { ...recipe, texts } } });
